@@ -1,0 +1,12 @@
+"""Exact answers about causal Bayesian networks.
+
+>>> import dagproof as dp
+>>> dp.Dag.parse("X -> Y -> Z").entails("X _||_ Z | Y")
+True
+
+The public names are listed in `__init__.pyi`, and each is imported when first used.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

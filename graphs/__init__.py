@@ -1,0 +1,1 @@
+"""DAGs, statements, independence models, and all that follows from d-separation."""

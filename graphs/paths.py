@@ -1,0 +1,53 @@
+"""d-separation for one question, in time linear in the graph, with the open path as witness."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+Adjacency = Sequence[Sequence[int]] | Mapping[int, Sequence[int]]
+
+
+def reachable(start: Iterable[int], steps: Adjacency) -> set[int]:
+    """The start nodes, and all that repeated steps lead to."""
+    found = set(start)
+    queue = list(found)
+    for v in queue:
+        for w in steps[v]:
+            if w not in found:
+                found.add(w)
+                queue.append(w)
+    return found
+
+
+def open_path(
+    parents: Adjacency, children: Adjacency, left: list[int], right: list[int], given: list[int]
+) -> list[int] | None:
+    """A shortest path from left to right that is open given `given`, or None.
+
+    The search is over states: 2v is node v entered from a child, 2v + 1 from a parent. A
+    collider lets it pass when it has a descendant among the given nodes. Cutting a loop out of
+    such a walk leaves it open, so a shortest one is a path.
+    """
+    blocked, targets = set(given), set(right)
+    opened = reachable(given, parents)
+    # An open path lies within the ancestors of its ends and of the given nodes.
+    relevant = opened | reachable(left + right, parents)
+    came_from = {2 * v: -1 for v in left}
+    queue = list(came_from)
+    for state in queue:
+        v = state >> 1
+        if v in targets:
+            path = []
+            while state >= 0:
+                path.append(state >> 1)
+                state = came_from[state]
+            return path[::-1]
+        if v in opened if state & 1 else v not in blocked:
+            for parent in parents[v]:
+                if 2 * parent not in came_from:
+                    came_from[2 * parent] = state
+                    queue.append(2 * parent)
+        if v not in blocked:
+            for child in children[v]:
+                if child in relevant and 2 * child + 1 not in came_from:
+                    came_from[2 * child + 1] = state
+                    queue.append(2 * child + 1)
+    return None

@@ -1,0 +1,1 @@
+"""Names and one-line notations as strings. Nothing here knows what a graph is."""
