@@ -1,0 +1,1 @@
+"""Parametrisations, their polynomials, and exact points on them."""
