@@ -1,0 +1,15 @@
+from .algebra.distribution import Distribution as Distribution
+from .algebra.network import Network as Network
+from .checks.census import count as count
+from .checks.plan import check as check
+from .errors import DagproofError as DagproofError
+from .errors import InputError as InputError
+from .errors import LimitError as LimitError
+from .graphs.cpdag import Cpdag as Cpdag
+from .graphs.dag import Dag as Dag
+from .graphs.enumeration import classes as classes
+from .graphs.enumeration import dags as dags
+from .graphs.enumeration import shapes as shapes
+from .graphs.inclusion import inclusion_order as inclusion_order
+from .graphs.model import IndependenceModel as IndependenceModel
+from .graphs.statement import Statement as Statement

@@ -1,0 +1,1 @@
+"""Questions about distributions: classification, the atlas, examples, certificates."""

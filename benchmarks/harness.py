@@ -1,0 +1,59 @@
+"""Timing and reporting, shared by the benchmarks. Each prints Markdown tables."""
+
+import os
+import subprocess
+import sys
+import time
+from itertools import combinations
+from pathlib import Path
+
+import dagproof as dp
+
+SAMPLES = Path(__file__).parents[2] / "shared" / "samples"
+DAGPROOF = str(Path(sys.executable).with_name("dagproof"))
+
+
+def seconds(function, repeat=3):
+    """The best wall time of several calls."""
+    best = float("inf")
+    for _ in range(repeat):
+        start = time.perf_counter()
+        function()
+        best = min(best, time.perf_counter() - start)
+    return best
+
+
+def process(*command, repeat=3, statuses=(0,)):
+    """The best wall time of a whole process, and the peak megabytes of its largest member."""
+    peaks = []
+
+    def once():
+        quiet = subprocess.DEVNULL
+        child = subprocess.Popen([str(part) for part in command], stdout=quiet, stderr=quiet)
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode not in statuses:
+            raise SystemExit(f"{command} exited with {child.returncode}")
+        peaks.append(usage.ru_maxrss / 1024)
+
+    return seconds(once, repeat), max(peaks)
+
+
+def random_dag(n, rng, density=0.5):
+    """Each edge of a random order, with this probability."""
+    order = rng.sample([chr(65 + v) if n <= 26 else f"V{v}" for v in range(n)], n)
+    return dp.Dag([edge for edge in combinations(order, 2) if rng.random() < density], order)
+
+
+def duration(time_taken):
+    """Three digits, in the unit that fits."""
+    for unit, size in (("h", 3600), ("s", 1), ("ms", 1e-3), ("µs", 1e-6)):
+        if time_taken >= size or unit == "µs":
+            return f"{float(f'{time_taken / size:.3g}'):,g} {unit}"
+    raise AssertionError
+
+
+def table(title, header, rows):
+    print(f"\n### {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)

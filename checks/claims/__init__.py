@@ -1,0 +1,1 @@
+"""The paper's claims. Each is a function from options to a `Claim`, named in the registry."""

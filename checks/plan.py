@@ -1,0 +1,130 @@
+"""`check`: which claims run to which sizes, and the status that their evidence earns."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from time import process_time
+
+from ..errors import LimitError, whole_number
+from ..formats.files import PathLike
+from ..graphs.orderly import MAX_SHAPE_NODES
+from ..progress import Progress, silent
+from .checkpoint import Checkpoint
+from .claim import Claim, Evidence, Finding, Options, Status
+from .registry import MODULES, find_claim
+from .report import ClaimResult, Report
+from .sweep import run_shard, sweep
+from .workers import Workers
+
+MAX_WITHOUT_CHECKPOINT = 8
+
+
+def check(
+    *claims: str,
+    n: int | None = None,
+    states: int = 2,
+    expand: bool = False,
+    jobs: int | None = None,
+    checkpoint: PathLike | None = None,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> Report:
+    """Settle claims on every size from 1 to n, smallest first. With none named, run them all.
+
+    >>> [result] = check("entailment", n=4).claims
+    >>> print(result.status, result.covered)
+    proved 543
+    """
+    plan = Plan.of(claims, n, Options(states, expand), checkpoint)
+    return plan.run(Workers(jobs, scheduler), progress)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Claims with the sizes to reach, validated before any work starts."""
+
+    targets: list[tuple[Claim, int]]
+    checkpoint: Checkpoint
+
+    @classmethod
+    def of(
+        cls, names: Sequence[str], n: int | None, options: Options, checkpoint: PathLike | None
+    ) -> "Plan":
+        whole_number(options.states, "the number of states", least=2)
+        claims = [find_claim(name, options) for name in dict.fromkeys(names or MODULES)]
+        if n is not None:
+            n = whole_number(n, "the number of variables", least=1)
+            _require_reach(claims if names else [], n, checkpoint)
+        targets = [(claim, min(claim.limit, n or claim.default_n)) for claim in claims]
+        job = [{"id": claim.id, "n": size, "method": claim.method} for claim, size in targets]
+        return cls(targets, Checkpoint(checkpoint, job))
+
+    def core_hours(self) -> float:
+        """An estimate of the sweeps that need a checkpoint, from three timed shards of each."""
+        long = {c.examine: (c, n) for c, n in self.targets if n > MAX_WITHOUT_CHECKPOINT}
+        seconds = 0.0
+        for claim, n in long.values():
+            shards = claim.shards(n)
+            start = process_time()
+            for number in (shards // 4, shards // 2, 3 * shards // 4):
+                run_shard(claim, n, shards, number)
+            seconds += (process_time() - start) / 3 * shards
+        return seconds / 3600
+
+    def run(self, workers: Workers, progress: Progress) -> Report:
+        swept: dict[object, Evidence] = {}
+
+        def evidence_at(claim: Claim, n: int) -> Evidence:
+            if (claim.examine, n) not in swept:  # one computation may settle several claims
+                swept[claim.examine, n] = sweep(claim, n, workers, self.checkpoint, progress)
+            return swept[claim.examine, n]
+
+        with workers:
+            return Report(tuple(_settle(claim, n, evidence_at) for claim, n in self.targets))
+
+
+def _require_reach(named: list[Claim], n: int, checkpoint: PathLike | None) -> None:
+    if n > MAX_SHAPE_NODES:
+        raise LimitError(
+            f"no claim reaches {n} variables: the limit is {MAX_WITHOUT_CHECKPOINT}, "
+            f"or {MAX_SHAPE_NODES} with --checkpoint"
+        )
+    for claim in named:
+        if n > claim.limit:
+            raise LimitError(
+                f"{claim.id} is limited to {claim.limit} variables with these options, not {n}"
+            )
+    if n > MAX_WITHOUT_CHECKPOINT and checkpoint is None:
+        raise LimitError(f"{n} variables take hours: add --checkpoint FILE, so that it can resume")
+
+
+def _settle(
+    claim: Claim, target: int, evidence_at: Callable[[Claim, int], Evidence]
+) -> ClaimResult:
+    status, cases = claim.establishes, 0
+    for n in range(1, target + 1):
+        evidence = evidence_at(claim, n)
+        cases += evidence.covered
+        if failure := evidence.failure or _missing_cases(claim, n, evidence):
+            break
+    if not failure and not cases:
+        failure = Finding("no case was examined, and zero cases prove nothing", refutes=False)
+    if failure:
+        status = Status.REFUTED if failure.refutes and claim.can_refute else Status.UNDECIDED
+    return ClaimResult(
+        id=claim.id,
+        n=n,
+        status=status,
+        expected=claim.expected,
+        covered=evidence.covered,
+        examined=evidence.examined,
+        finding=failure or evidence.witness,
+        claim=claim,
+    )
+
+
+def _missing_cases(claim: Claim, n: int, evidence: Evidence) -> Finding | None:
+    reached = evidence.covered + evidence.dropped
+    if claim.cases is None or reached == claim.cases(n):
+        return None
+    text = f"the weights add up to {reached:,}, but there are {claim.cases(n):,} {claim.unit}"
+    return Finding(text, refutes=False)

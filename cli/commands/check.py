@@ -1,0 +1,50 @@
+import sys
+
+import click
+
+from .. import options
+from ..output import UNDECIDED, UNEXPECTED, print_json, print_table, progress_bar
+
+
+@click.command("check")
+@click.argument("claims", nargs=-1, metavar="[CLAIM]...")
+@click.option("-n", type=int, metavar="N", help="Check every size from 1 to N. [default: 4]")
+@click.option("--states", type=int, default=2, show_default=True, help="States of each variable.")
+@click.option("--expand", is_flag=True, help="Prove entailment again by literal expansion.")
+@options.jobs
+@click.option("--checkpoint", metavar="FILE", help="Save progress here, and resume from it.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+@options.as_json
+def command(
+    claims: tuple[str, ...],
+    n: int | None,
+    states: int,
+    expand: bool,
+    jobs: int | None,
+    checkpoint: str | None,
+    scheduler: str | None,
+    as_json: bool,
+) -> int:
+    """Settle claims over all DAGs. With no CLAIM, run all of the paper's."""
+    from ...checks.claim import Options, Status
+    from ...checks.plan import Plan
+    from ...checks.workers import Workers
+
+    workers = Workers(jobs, scheduler)
+    plan = Plan.of(claims, n, Options(states, expand), checkpoint)
+    if hours := plan.core_hours():
+        print(f"Estimated cost of the whole run: {hours:.1f} core-hours.", file=sys.stderr)
+    with progress_bar() as progress:
+        report = plan.run(workers, progress)
+    if as_json:
+        print_json(report.to_json())
+    else:
+        print_table(
+            ["claim", "n", "status", "expected", "covered", ""],
+            ([r.id, r.n, r.status, r.expected, r.covered, r.claim.unit] for r in report.claims),
+        )
+        for result in report.claims:
+            if result.finding:
+                print(f"\n{result.id}: {result.finding.text}")
+    surprises = {result.status for result in report.claims if not result.ok}
+    return UNEXPECTED if surprises - {Status.UNDECIDED} else UNDECIDED if surprises else 0

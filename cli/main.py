@@ -1,0 +1,72 @@
+"""The `dagproof` command: finding the subcommand, and turning errors into exit statuses."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..errors import DagproofError
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+class _Commands(click.Group):
+    """Imports only the command that runs, so that a small question starts quickly."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(path.stem for path in Path(__file__).with_name("commands").glob("[a-z]*.py"))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = import_module(f".commands.{cmd_name}", __package__).command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        # Caught here, before click would turn a closed pipe into status 1.
+        try:
+            status = super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
+        return status
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="dagproof", prog_name="dagproof")
+def _dagproof() -> None:
+    """Exact answers about causal Bayesian networks."""
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run a command line and return its exit status."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads only slow the start
+    sys.set_int_max_str_digits(0)  # exact answers can be long
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        return _dagproof.main(arguments, "dagproof", standalone_mode=False) or 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        print(error.format_message())
+        return 0
+    except click.ClickException as error:
+        return _refuse(" ".join(error.format_message().split()))
+    except DagproofError as error:
+        return _refuse(str(error))
+    except MemoryError:
+        return _refuse("out of memory")
+    except OSError as error:
+        return _refuse(str(error))
+    except (click.Abort, KeyboardInterrupt):
+        return INTERRUPTED
+
+
+def _refuse(reason: str) -> int:
+    print(f"dagproof: {reason}", file=sys.stderr)
+    return BAD_INPUT

@@ -1,0 +1,51 @@
+"""Options that mean the same in every command."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from ..errors import InputError
+from ..notation.names import BARE_NAME, QUOTED_NAME, quote, unquote
+
+_STATES_OF_ONE = re.compile(rf"\s*({BARE_NAME}|{QUOTED_NAME})\s*=\s*([0-9]+)\s*(?:,|$)")
+
+
+def _parse_states(
+    context: click.Context, option: click.Parameter, text: str | None
+) -> int | dict[str, int] | None:
+    if text is None:
+        return None
+    if re.fullmatch(r"\s*-?[0-9]+\s*", text):
+        return int(text)
+    if not text or _STATES_OF_ONE.sub("", text):
+        raise InputError(f"--states looks like 3 or A=3,B=4, not {text!r}")
+    counts: dict[str, int] = {}
+    for token, count in _STATES_OF_ONE.findall(text):
+        if counts.setdefault(name := unquote(token), int(count)) != int(count):
+            raise InputError(f"--states gives {quote(name)} two numbers")
+    return counts
+
+
+def to(*formats: str) -> Callable[[Any], Any]:
+    """`--to FORMAT`, None when it is not given."""
+    choice = click.Choice(formats, case_sensitive=False)
+    return click.option("--to", type=choice, help="Print in this format.")
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+jobs = click.option(
+    "--jobs", "-j", type=int, metavar="J", help="Processes to use. [default: all cores]"
+)
+output = click.option("--output", "-o", metavar="FILE", help="Write to this file.")
+size = click.option("-n", type=int, required=True, metavar="N", help="The number of variables.")
+source_format = click.option(
+    "--from", "source_format", metavar="FORMAT", help="Read the input as this format."
+)
+states = click.option(
+    "--states",
+    callback=_parse_states,
+    metavar="K|A=K,...",
+    help="Numbers of states: one for all, or some by name while the others have 2.",
+)

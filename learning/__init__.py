@@ -1,0 +1,1 @@
+"""Tests on data, the learner, and simulation."""
