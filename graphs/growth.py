@@ -1,0 +1,153 @@
+"""The classes that entail only accepted statements, grown one sink at a time.
+
+Adding a sink leaves the statements among the earlier nodes as they are. So a graph on some of the
+nodes (a prefix) is dropped once it entails a rejected statement, and equivalent prefixes are
+merged. A node's parents must screen it off from the rest of the prefix. That alone bounds the edges
+that are still needed, by a recursion over the sets of nodes.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from ..errors import LimitError
+from ..progress import Progress
+from .accepted import Accepted, sides_of
+from .bits import Lanes, Mask, all_lanes, members, subset_lanes, subsets
+from .dag import Dag
+
+MAX_PREFIXES = 60_000
+"""Inequivalent graphs on the same number of nodes that are held at once."""
+
+Blocks = int
+"""One `Lanes` for each node u, at bit u * 2^n."""
+
+Links = tuple[Blocks, ...]
+"""For each node a of a prefix, the sets that d-connect it to each u. It identifies the class."""
+
+_Prefixes = dict[Mask, dict[Links, tuple[int, tuple[Mask, ...]]]]
+"""By their nodes and their class: the number of edges, and each node's parents in one member."""
+
+
+class Growth:
+    """The search for one set of statements."""
+
+    def __init__(self, accepted: Accepted, progress: Progress) -> None:
+        self._accepted, self._progress = accepted, progress
+        self._n = n = len(accepted.nodes)
+        self._each_block = sum(1 << (u << n) for u in range(n))
+        self._needed = [0] * n  # the links that rejected elementary statements demand
+        self._set_valued: list[tuple[Mask, Mask, Lanes]] = []
+        for (left, right), lanes in accepted.rejected.items():
+            if (left | right).bit_count() > 2:
+                self._set_valued.append((left, right, lanes))
+                continue
+            [i], [j] = members(left), members(right)
+            self._needed[i] |= lanes << (j << n)
+            self._needed[j] |= lanes << (i << n)
+
+    @property
+    def least_edges(self) -> int:
+        """No class with fewer edges entails only accepted statements."""
+        return self._steps[0][0][0]
+
+    def classes(self, most_edges: int) -> list[Dag]:
+        """One member of each class, of up to so many edges, that entails only what is accepted."""
+        n = self._n
+        level: _Prefixes = {0: {(0,) * n: (0, (0,) * n)}}
+        for size in range(n):
+            grown: _Prefixes = {}
+            for nodes, prefixes in level.items():
+                self._extend(nodes, prefixes, most_edges, grown)
+                self._progress(f"graphs with {most_edges} edges", size, n)
+                if sum(map(len, grown.values())) > MAX_PREFIXES:
+                    raise LimitError(
+                        f"more than {MAX_PREFIXES:,} partial graphs fit the accepted statements "
+                        "equally well; use fewer variables"
+                    )
+            level = {nodes: self._sifted(nodes, prefixes) for nodes, prefixes in grown.items()}
+        complete = level.get((1 << n) - 1, {}).values()
+        return [Dag.from_masks(self._accepted.nodes, parents) for _, parents in complete]
+
+    @cached_property
+    def _steps(self) -> dict[Mask, list[tuple[int, int, Mask]]]:
+        """For each set of nodes, each next node with its parents, after a bound on the edges that
+        this step and all later ones add. The lowest bound comes first."""
+        everything = (1 << self._n) - 1
+        steps = {everything: [(0, 0, 0)]}
+        for nodes in reversed(range(everything)):
+            steps[nodes] = sorted(
+                (parents.bit_count() + steps[nodes | 1 << v][0][0], v, parents)
+                for v in members(everything - nodes)
+                for parents in self._screens(v, nodes)
+            )
+        return steps
+
+    def _screens(self, v: int, nodes: Mask) -> Iterator[Mask]:
+        whole = self._accepted.whole
+        for parents in subsets(nodes):
+            if parents == nodes or whole.get(sides_of(1 << v, nodes - parents), 0) >> parents & 1:
+                yield parents
+
+    def _extend(
+        self,
+        nodes: Mask,
+        prefixes: dict[Links, tuple[int, tuple[Mask, ...]]],
+        most_edges: int,
+        grown: _Prefixes,
+    ) -> None:
+        """Give each prefix each sink that keeps the links that elementary statements demand."""
+        n, block, each_block = self._n, all_lanes(self._n), self._each_block
+        inside = subset_lanes(nodes)
+        scope = sum(inside << (u << n) for u in members(nodes))
+        needed = [links & scope for links in self._needed]
+        needed_given = {
+            v: [links >> (1 << v) & scope for links in self._needed]
+            for v in members((1 << n) - 1 - nodes)
+        }
+        for links, (edges, graph) in prefixes.items():
+            for bound, v, parents in self._steps[nodes]:
+                if edges + bound > most_edges:
+                    break
+                reach = 0  # an open walk to a sink ends with an edge from a parent
+                for p in members(parents):
+                    reach |= links[p]
+                if needed[v] & reach != needed[v]:
+                    continue
+                new, demands = list(links), needed_given[v]
+                new[v] = reach | inside << (v << n)
+                for a in members(nodes):
+                    to_sink = reach >> (a << n) & block
+                    # Given the sink too, two walks to it join; multiplying fills every block.
+                    given_sink = links[a] | reach & to_sink * each_block
+                    if demands[a] & given_sink != demands[a]:
+                        break
+                    new[a] |= given_sink << (1 << v) | to_sink << (v << n)
+                else:
+                    grown.setdefault(nodes | 1 << v, {}).setdefault(
+                        tuple(new),
+                        (edges + parents.bit_count(), (*graph[:v], parents, *graph[v + 1 :])),
+                    )
+
+    def _sifted(
+        self, nodes: Mask, prefixes: dict[Links, tuple[int, tuple[Mask, ...]]]
+    ) -> dict[Links, tuple[int, tuple[Mask, ...]]]:
+        """The prefixes that entail no rejected set-valued statement either."""
+        inside = subset_lanes(nodes)
+        rejected = [
+            (members(left), [u << self._n for u in members(right)], lanes & inside)
+            for left, right, lanes in self._set_valued
+            if left | right | nodes == nodes and lanes & inside
+        ]
+
+        def fits(links: Links) -> bool:
+            for left, shifts, lanes in rejected:
+                reach = 0
+                for a in left:
+                    reach |= links[a]
+                for shift in shifts:
+                    lanes ^= lanes & reach >> shift
+                if lanes:
+                    return False
+            return True
+
+        return {links: prefix for links, prefix in prefixes.items() if fits(links)}
