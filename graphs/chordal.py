@@ -1,13 +1,13 @@
 """Counting and listing the ways to orient the undirected part of a CPDAG.
 
 That part is chordal, and each of its connected components is oriented on its own, without cycles
-or v-structures. Counting is by clique picking (Wienöbst, Bannach and Liśkiewicz, AAAI 2021).
+or v-structures.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from heapq import heappop, heappush
-from math import factorial, prod
 
+from .clique_picking import CliqueTree
 from .compelled import compelled_parents
 from .paths import reachable
 
@@ -18,20 +18,14 @@ Parents = dict[int, frozenset[int]]
 
 def count_orientations(neighbours: Neighbours) -> int:
     """The number of members of the class."""
-    wholes = _components(_edges_of(neighbours))
-    terms: dict[Component, list[tuple[int, list[Component]]]] = {}
-    pending = list(wholes)
-    while pending:
-        component = pending.pop()
-        if component not in terms:
-            terms[component] = _terms(neighbours, component)
-            pending.extend(part for _, parts in terms[component] for part in parts)
-    count: dict[Component, int] = {}
-    for component in sorted(terms, key=len):
-        count[component] = sum(
-            ways * prod(count[part] for part in parts) for ways, parts in terms[component]
-        )
-    return prod(count[component] for component in wholes)
+    count = 1
+    for component in _components(_edges_of(neighbours)):
+        size, ends = len(component), sum(len(neighbours[v]) for v in component)
+        if ends == 2 * (size - 1):
+            count *= size  # a tree is oriented by its source alone
+        else:
+            count *= CliqueTree(_search(neighbours, component, ())).count()
+    return count
 
 
 def one_orientation(neighbours: Neighbours) -> Parents:
@@ -62,39 +56,6 @@ def _choose_source(
         yield edges + [(p, v) for v in fixed for p in fixed[v]], pending[:-1] + parts
 
 
-def _terms(neighbours: Neighbours, component: Component) -> list[tuple[int, list[Component]]]:
-    """For each maximal clique: the orders of it that are counted there, and what they leave."""
-    earlier = _search(neighbours, component, ())
-    if sum(map(len, earlier.values())) == len(component) - 1:
-        return [(len(component), [])]  # a tree is oriented by its source alone
-    cliques: list[set[int]] = []
-    separators: list[list[frozenset[int]]] = []  # those above each clique that lie within it
-    home: dict[int, int] = {}
-    for v, before in earlier.items():
-        if not cliques or before != cliques[-1]:
-            above = separators[max(home[u] for u in before)] if before else []
-            separators.append([s for s in above if s < before] + [before] * bool(before))
-            cliques.append(set(before))
-        cliques[-1].add(v)
-        home[v] = len(cliques) - 1
-    return [
-        (
-            _orders_avoiding([*map(len, nested), len(clique)]),
-            _start_with(neighbours, component, clique)[1],
-        )
-        for clique, nested in zip(cliques, separators, strict=True)
-    ]
-
-
-def _orders_avoiding(sizes: list[int]) -> int:
-    """The orders of the last of some nested sets that begin with none of the others."""
-    counts: list[int] = []
-    for size in sizes:
-        forbidden = sum(c * factorial(size - s) for s, c in zip(sizes, counts, strict=False))
-        counts.append(factorial(size) - forbidden)
-    return counts[-1]
-
-
 def _start_with(
     neighbours: Neighbours, component: Component, clique: Collection[int]
 ) -> tuple[Parents, list[Component]]:
@@ -107,16 +68,19 @@ def _start_with(
 def _search(neighbours: Neighbours, component: Component, clique: Collection[int]) -> Parents:
     """Maximum cardinality search from a clique: each node in turn, with its earlier neighbours."""
     seen: dict[int, list[int]] = {v: [] for v in component}
-    heap = sorted((-len(component) if v in clique else 0, v) for v in component)
+    n = len(
+        neighbours
+    )  # the key v - n * k puts the most earlier neighbours first, then the least v
+    heap = sorted(v - n * n if v in clique else v for v in component)
     earlier: Parents = {}
-    while heap:
-        _, v = heappop(heap)
+    while seen:
+        v = heappop(heap) % n
         if v in seen:
             earlier[v] = frozenset(seen.pop(v))
             for w in neighbours[v]:
                 if w in seen:
                     seen[w].append(v)
-                    heappush(heap, (-len(seen[w]), w))
+                    heappush(heap, w - n * len(seen[w]))
     return earlier
 
 

@@ -46,10 +46,9 @@ class Cpdag:
                 fault = "is a loop" if a == b else "is also given a direction"
                 raise InputError(f"not a CPDAG: {write_edges((), (), [(a, b)])} {fault}")
         self._fill(compelled, [(compelled.index[a], compelled.index[b]) for a, b in undirected])
-        try:
-            completed = Dag(self.member().edges, self.nodes).cpdag()
-        except InputError:
-            raise InputError("not a CPDAG: it has a partly directed cycle") from None
+        if len(self.member().order) < len(self.nodes):
+            raise InputError("not a CPDAG: it has a partly directed cycle")
+        completed = self.member().cpdag()
         if completed != self:
             odd = min(set(self.directed) ^ set(completed.directed))
             fault = "is not compelled" if odd in self.directed else "cannot stay undirected"
@@ -112,6 +111,10 @@ class Cpdag:
 
     def member(self) -> Dag:
         """One DAG of the class, the same on every call."""
+        return self._member
+
+    @cached_property
+    def _member(self) -> Dag:
         gained = one_orientation(self.neighbour_lists)
         return self._oriented((p, v) for v in gained for p in gained[v])
 

@@ -200,10 +200,16 @@ class Dag:
 
     def local_statements(self) -> Iterator[Statement]:
         """The local Markov statements: each node against its non-descendants, given its parents."""
-        for node in self.nodes:
-            parents = self.parents(node)
-            if others := set(self.nodes) - self.descendants(node) - parents - {node}:
-                yield Statement(node, others, parents)
+        return filter(None, map(self.local_statement, self.nodes))
+
+    def local_statement(self, node: str) -> Statement | None:
+        """One node's local Markov statement, or None if all others are parents or descendants."""
+        v, nodes = self._position(node), self.nodes
+        parents = self.parent_lists[v]
+        excluded = reachable([v], self.child_lists).union(parents)
+        others = tuple([name for w, name in enumerate(nodes) if w not in excluded])
+        given = tuple([nodes[p] for p in parents])
+        return Statement.from_sorted((node,), others, given) if others else None
 
     def cpdag(self) -> Cpdag:
         """The Markov equivalence class of this graph."""

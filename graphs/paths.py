@@ -1,8 +1,8 @@
 """d-separation for one question, in time linear in the graph, with the open path as witness."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
-Adjacency = Sequence[Sequence[int]] | Mapping[int, Sequence[int]]
+Adjacency = Sequence[Collection[int]] | Mapping[int, Collection[int]]
 
 
 def reachable(start: Iterable[int], steps: Adjacency) -> set[int]:
