@@ -108,3 +108,5 @@ class Claim:
     can_refute: bool = True
     """False when a failed case shows only that this method does not work."""
     default_n: int = 4
+    sized: bool = False
+    """True when it was built for the size asked, and so runs exactly to its limit."""

@@ -1,7 +1,8 @@
 """`check`: which claims run to which sizes, and the status that their evidence earns."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from time import process_time
 
 from ..errors import LimitError, whole_number
@@ -10,7 +11,7 @@ from ..graphs.orderly import MAX_SHAPE_NODES
 from ..progress import Progress, silent
 from .checkpoint import Checkpoint
 from .claim import Claim, Evidence, Finding, Options, Status
-from .registry import MODULES, find_claim
+from .registry import MODULES, Named, find_claims
 from .report import ClaimResult, Report
 from .sweep import run_shard, sweep
 from .workers import Workers
@@ -19,7 +20,7 @@ MAX_WITHOUT_CHECKPOINT = 8
 
 
 def check(
-    *claims: str,
+    *claims: Named,
     n: int | None = None,
     states: int = 2,
     expand: bool = False,
@@ -29,6 +30,8 @@ def check(
     progress: Progress = silent,
 ) -> Report:
     """Settle claims on every size from 1 to n, smallest first. With none named, run them all.
+
+    A claim is one of the paper's by name, a function under `forall`, or a Python file of those.
 
     >>> [result] = check("entailment", n=4).claims
     >>> print(result.status, result.covered)
@@ -47,14 +50,19 @@ class Plan:
 
     @classmethod
     def of(
-        cls, names: Sequence[str], n: int | None, options: Options, checkpoint: PathLike | None
+        cls, names: Sequence[Named], n: int | None, options: Options, checkpoint: PathLike | None
     ) -> "Plan":
         whole_number(options.states, "the number of states", least=2)
-        claims = [find_claim(name, options) for name in dict.fromkeys(names or MODULES)]
         if n is not None:
             n = whole_number(n, "the number of variables", least=1)
+        claims = _distinct(
+            claim
+            for name in dict.fromkeys(names or MODULES)
+            for claim in find_claims(name, options, n, resumable=checkpoint is not None)
+        )
+        if n is not None:
             _require_reach(claims if names else [], n, checkpoint)
-        targets = [(claim, min(claim.limit, n or claim.default_n)) for claim in claims]
+        targets = [(c, c.limit if c.sized else min(c.limit, n or c.default_n)) for c in claims]
         job = [{"id": claim.id, "n": size, "method": claim.method} for claim, size in targets]
         return cls(targets, Checkpoint(checkpoint, job))
 
@@ -82,6 +90,16 @@ class Plan:
             return Report(tuple(_settle(claim, n, evidence_at) for claim, n in self.targets))
 
 
+def _distinct(claims: Iterable[Claim]) -> list[Claim]:
+    """Number any repeated ids, since a checkpoint and a report tell claims apart by them."""
+    seen, distinct = Counter[str](), []
+    for claim in claims:
+        seen[claim.id] += 1
+        repeat = seen[claim.id]
+        distinct.append(replace(claim, id=f"{claim.id} #{repeat}") if repeat > 1 else claim)
+    return distinct
+
+
 def _require_reach(named: list[Claim], n: int, checkpoint: PathLike | None) -> None:
     if n > MAX_SHAPE_NODES:
         raise LimitError(
@@ -89,7 +107,7 @@ def _require_reach(named: list[Claim], n: int, checkpoint: PathLike | None) -> N
             f"or {MAX_SHAPE_NODES} with --checkpoint"
         )
     for claim in named:
-        if n > claim.limit:
+        if n > claim.limit and not claim.sized:
             raise LimitError(
                 f"{claim.id} is limited to {claim.limit} variables with these options, not {n}"
             )
@@ -117,6 +135,7 @@ def _settle(
         expected=claim.expected,
         covered=evidence.covered,
         examined=evidence.examined,
+        dropped=evidence.dropped,
         finding=failure or evidence.witness,
         claim=claim,
     )

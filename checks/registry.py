@@ -1,10 +1,14 @@
 """The claims that `check` knows by name."""
 
+from collections.abc import Callable
 from difflib import get_close_matches
 from importlib import import_module
 
 from ..errors import InputError
+from ..formats.files import PathLike
 from .claim import Claim, Options
+
+Named = PathLike | Callable[..., object]
 
 # Each claim is built by the function named like it, in this module of `claims`. They load on
 # demand, so that the main job does not wait for the algebra libraries of the others.
@@ -15,6 +19,15 @@ MODULES = {
     "inclusion": "inclusion",
     "markov-condition": "markov_condition",
 }
+
+
+def find_claims(name: Named, options: Options, n: int | None, *, resumable: bool) -> list[Claim]:
+    """One of the paper's claims, or those of a user's file or function."""
+    if isinstance(name, str) and not name.partition("::")[0].lower().endswith(".py"):
+        return [find_claim(name, options)]
+    from .collection import user_claims
+
+    return user_claims(name, n, resumable=resumable)
 
 
 def find_claim(name: str, options: Options) -> Claim:

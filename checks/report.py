@@ -16,6 +16,8 @@ class ClaimResult:
     expected: Status
     covered: int
     examined: int
+    dropped: int
+    """The cases that the claim's assumptions exclude."""
     finding: Finding | None
     """The smallest counterexample, the case left open, or the witness of a claim of existence."""
     claim: Claim = field(repr=False, compare=False)
@@ -32,6 +34,7 @@ class ClaimResult:
             "expected": self.expected,
             "covered": self.covered,
             "examined": self.examined,
+            "dropped": self.dropped,
             "unit": self.claim.unit,
             "method": self.claim.method,
             "finding": self.finding and {"text": self.finding.text, **self.finding.data},

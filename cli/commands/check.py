@@ -25,7 +25,10 @@ def command(
     scheduler: str | None,
     as_json: bool,
 ) -> int:
-    """Settle claims over all DAGs. With no CLAIM, run all of the paper's."""
+    """Settle claims over all DAGs. With no CLAIM, run all of the paper's.
+
+    A CLAIM may also be a Python file of functions under @dp.forall, or FILE.py::NAME for one.
+    """
     from ...checks.claim import Options, Status
     from ...checks.plan import Plan
     from ...checks.workers import Workers
