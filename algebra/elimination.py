@@ -36,7 +36,7 @@ def joint_table(factors: Sequence[Factor], order: Sequence[int]) -> SparseTable:
             else np.zeros(count, int)
         )
         possible = table.reshape(-1, table.shape[-1]) != 0
-        _require_cells(int(possible.sum(axis=1)[row].sum()), "the joint table")
+        require_cells(int(possible.sum(axis=1)[row].sum()), "the joint table")
         cell, state = np.nonzero(possible[row])
         columns = {u: values[cell] for u, values in columns.items()} | {v: state.astype(np.int32)}
         steps.append((cell, table.ravel(), row[cell] * table.shape[-1] + state))
@@ -56,16 +56,18 @@ class Elimination(NamedTuple):
     widest: int
 
 
-def plan_elimination(graph: Dag, factors: Sequence[Factor], kept: Iterable[int]) -> Elimination:
-    """Greedily eliminate the variable whose product is smallest."""
-    kept = set(kept)
-    ancestors = sorted(reachable(kept, graph.parent_lists))
+def plan_elimination(
+    graph: Dag, factors: Sequence[Factor], kept: Iterable[int], fixed: Iterable[int] = ()
+) -> Elimination:
+    """Greedily eliminate the variable whose product is smallest. Fixed ones have one value."""
+    kept, fixed = set(kept), set(fixed)
+    ancestors = sorted(reachable(kept | fixed, graph.parent_lists))
     size = {v: factors[v].weights.shape[-1] for v in ancestors}
-    around: dict[int, set[int]] = {v: set() for v in ancestors}
+    around: dict[int, set[int]] = {v: set() for v in ancestors if v not in fixed}
     for v in ancestors:
-        for u in factors[v].axes:
-            around[u].update(factors[v].axes)
-    cells = {v: prod(size[u] for u in around[v]) for v in ancestors if v not in kept}
+        for u in (free := set(factors[v].axes) - fixed):
+            around[u] |= free
+    cells = {v: prod(size[u] for u in around[v]) for v in around if v not in kept}
     order, costs = [], [prod(size[v] for v in kept)]
     while cells and costs[-1] <= MAX_TABLE_CELLS:
         v = min(cells, key=cells.__getitem__)
@@ -82,7 +84,7 @@ def marginal_table(
     graph: Dag, factors: Sequence[Factor], kept: Sequence[int], plan: Elimination | None = None
 ) -> SparseTable:
     plan = plan or plan_elimination(graph, factors, kept)
-    _require_cells(plan.widest, "a table on the way to this marginal")
+    require_cells(plan.widest, "a table on the way to this marginal")
     pending = [factors[v] for v in plan.ancestors]
     for v in plan.order:
         involved = [factor for factor in pending if v in factor.axes]
@@ -105,7 +107,7 @@ def _product(factors: Iterable[Factor], axes: tuple[int, ...]) -> Integers:
     return reduce(np.multiply, aligned)
 
 
-def _require_cells(cells: int, what: str) -> None:
+def require_cells(cells: int, what: str) -> None:
     if cells > MAX_TABLE_CELLS:
         raise LimitError(
             f"{what} has more than the limit of {MAX_TABLE_CELLS:,} cells; "

@@ -16,7 +16,9 @@ def figure_2(p1: Number, p2: Number, p3: Number) -> Network:
     True
     """
     entries = figure_2_entries(fraction(p1), fraction(p2), fraction(p3))
-    cpts = {node: (parents, [[1 - p, p] for p in ones]) for node, (parents, ones) in entries.items()}
+    cpts = {
+        node: (parents, [[1 - p, p] for p in ones]) for node, (parents, ones) in entries.items()
+    }
     return Network(dict.fromkeys(cpts, 2), cpts)
 
 

@@ -14,13 +14,13 @@ import numpy as np
 
 from ..errors import InputError
 from ..graphs.dag import Dag
-from ..graphs.model import IndependenceModel
+from ..graphs.model import IndependenceModel, require_same_nodes
 from ..graphs.statement import Names, Statement, as_names, locate
 from ..notation.names import quote
 from .distribution import Distribution
-from .elimination import Factor, joint_table, marginal_table
+from .elimination import Factor, joint_table, marginal_table, require_cells
 from .exact import Number, fraction, named_states, state_position
-from .holding import holding_statements
+from .holding import holding_statements, require_few_variables
 
 FORMAT = "dagproof-network/1"
 
@@ -70,6 +70,24 @@ class Network:
             cpt_list=tuple(_checked(node, named, *cpts[node]) for node in graph.nodes),
             rescaled_rows=rescaled_rows,
         )
+
+    @classmethod
+    def along(cls, graph: Dag, joint: Distribution) -> Network:
+        """The conditional tables of a distribution; uniform where the parents' states never occur.
+
+        This has the same distribution exactly when the graph is Markov to it.
+        """
+        require_same_nodes(graph.nodes, joint.nodes)
+        cpts = {}
+        for v, parents in enumerate(graph.parent_lists):
+            shape = [len(joint.state_lists[u]) for u in (*parents, v)]
+            require_cells(prod(shape), f"the table of {quote(graph.nodes[v])}")
+            family, weights = joint.table.marginal([*parents, v]), np.zeros(shape, object)
+            weights[tuple(family.cells)] = family.weights
+            rows = (row if any(row) else row + 1 for row in weights.reshape(-1, shape[-1]))
+            names = [graph.nodes[p] for p in parents]
+            cpts[graph.nodes[v]] = (names, [row * Fraction(1, sum(row)) for row in rows])
+        return cls(joint.states, cpts)
 
     @property
     def nodes(self) -> tuple[str, ...]:
@@ -130,6 +148,7 @@ class Network:
 
     def independencies(self) -> IndependenceModel:
         """I(P): every statement that holds, whether or not the graph entails it."""
+        require_few_variables(len(self.nodes))
         return holding_statements(self.distribution().table, self.graph.independencies())
 
     def distance(self, other: Network | Distribution) -> Fraction:

@@ -35,6 +35,17 @@ class SparseTable:
     def marginal(self, variables: Sequence[int]) -> SparseTable:
         return SparseTable.of(self.cells[list(variables)], self.weights)
 
+    def agreement(self, cell: int) -> list[int]:
+        """For each mask S, the weight of the cells that agree with this one on all of S."""
+        n = len(self.cells)
+        agreeing = (1 << np.arange(n)) @ (self.cells == self.cells[:, [cell]])
+        q = np.zeros(1 << n, object)
+        np.add.at(q, agreeing, self.weights)
+        for v in range(n):  # superset sums: "on exactly S" becomes "on at least S"
+            halves = q.reshape(-1, 2, 1 << v)
+            halves[:, 0] += halves[:, 1]
+        return list(q)
+
     def sides(
         self, left: Sequence[int], right: Sequence[int], given: Sequence[int]
     ) -> tuple[NDArray[np.intp], Integers, Integers, int]:

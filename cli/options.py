@@ -35,6 +35,9 @@ def to(*formats: str) -> Callable[[Any], Any]:
 
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+certificate = click.option(
+    "--certificate", metavar="FILE", help="Write a proof that `dagproof verify` checks."
+)
 jobs = click.option(
     "--jobs", "-j", type=int, metavar="J", help="Processes to use. [default: all cores]"
 )

@@ -13,6 +13,7 @@ from ...graphs.bits import mask_of, set_bits
 from ...graphs.dag import Dag
 from ...graphs.enumeration import dags
 from ...graphs.inclusion import covered_reversals, edge_additions
+from ...graphs.packing import pack_model
 from ...graphs.paths import reachable
 from ..claim import Claim, Evidence, Finding, Options, Shard, smallest
 from ..visiting import finding_on_pair
@@ -37,9 +38,7 @@ def _examine(states: int, shard: Shard) -> Evidence:
 
 def _failures(graphs: list[Dag], states: int) -> Iterator[Finding]:
     n = len(graphs[0].nodes)
-    models = [
-        sum(lanes << (k << n) for k, lanes in enumerate(g.independencies().lanes)) for g in graphs
-    ]
+    models = [pack_model(graph.independencies()) for graph in graphs]
     entailing, sharing = defaultdict(list), defaultdict(list)
     for g, model in enumerate(models):
         sharing[model].append(g)

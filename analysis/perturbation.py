@@ -1,0 +1,97 @@
+"""`perturb`: the faithful states are dense (Lemma A.15) and open (Lemma A.13), made concrete."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from random import Random
+from typing import Any
+
+from ..algebra.exact import Number, fraction
+from ..algebra.network import Network
+from ..algebra.weakest import weakest_dependence
+from ..errors import DagproofError, InputError, LimitError
+from ..formats.files import PathLike
+from ..formats.reading import read_network
+from ..graphs.statement import Statement
+from ..notation.names import quote
+from ..notation.numbers import roughly
+
+MAX_DIGITS = 100
+_ATTEMPTS = 12
+
+
+@dataclass(frozen=True, repr=False)
+class Perturbation:
+    network: Network
+    """Faithful, on the same graph."""
+    distance: Fraction
+    """Its total variation from the original."""
+    radius: Fraction
+    """Every distribution of the graph strictly within this distance of it is faithful."""
+    weakest: Statement | None
+    """The statement whose L1 is eight times the radius."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "network": self.network.to_json(),
+            "distance": str(self.distance),
+            "radius": str(self.radius),
+            "weakest": self.weakest and self.weakest.to_json(),
+        }
+
+    def __repr__(self) -> str:
+        moved = f"A faithful network at distance {roughly(self.distance)}."
+        lines = [
+            moved if self.distance else "The network is already faithful.",
+            f"Every distribution of its graph nearer than {roughly(self.radius)} is faithful.",
+        ]
+        return "\n".join(lines + [f"Weakest dependence: {self.weakest}"] * bool(self.weakest))
+
+
+def perturb(
+    network: Network | PathLike, *, within: Number | float, format: str | None = None
+) -> Perturbation:
+    """A faithful network on the same graph, at a total variation below `within`.
+
+    >>> from dagproof.algebra.figure_2 import MARKED_POINT, figure_2
+    >>> moved = perturb(figure_2(*MARKED_POINT), within="1/100")
+    >>> moved.network.holds("X _||_ Z"), 0 < moved.distance < Fraction(1, 100)
+    (False, True)
+    """
+    original, epsilon = read_network(network, format=format), fraction(str(within))
+    if epsilon <= 0:
+        raise InputError(f"--within must be above 0, not {within}")
+    if epsilon < Fraction(1, 10**MAX_DIGITS):
+        raise LimitError(f"--within is limited to 1e-{MAX_DIGITS} and above")
+    for node, states in original.states.items():
+        if len(states) == 1 and original.graph.parents(node) | original.graph.children(node):
+            raise InputError(
+                f"{quote(node)} has one state, so no network on this graph is faithful"
+            )
+    # Each row moves by at most `share`, so the joint moves by at most n times that.
+    share = Fraction(1, 10)
+    while share * len(original.nodes) >= epsilon:
+        share /= 10
+    candidate = original
+    for seed in range(_ATTEMPTS):
+        if (holding := candidate.independencies()) == original.graph.independencies():
+            weakest = weakest_dependence(candidate.distribution(), holding)
+            radius = weakest.l1 / 8 if weakest else Fraction(1)
+            statement = weakest.statement if weakest else None
+            return Perturbation(candidate, original.distance(candidate), radius, statement)
+        candidate = _mixed(original, share, Random(seed), parts=100 * 10**seed)
+    raise DagproofError(f"no faithful network was found in {_ATTEMPTS} attempts")
+
+
+def _mixed(network: Network, share: Fraction, random: Random, *, parts: int) -> Network:
+    """Each row mixed with a random positive one. Decimals stay decimals."""
+    while parts < max(map(len, network.state_lists)):
+        parts *= 10
+
+    def mix(row: tuple[Fraction, ...]) -> list[Fraction]:
+        cuts = [0, *sorted(random.sample(range(1, parts), len(row) - 1)), parts]
+        noise = (Fraction(high - low, parts) for low, high in pairwise(cuts))
+        return [(1 - share) * p + share * q for p, q in zip(row, noise, strict=True)]
+
+    cpts = {node: (parents, map(mix, rows)) for node, (parents, rows) in network.cpts.items()}
+    return Network(network.states, cpts)

@@ -1,0 +1,360 @@
+#!/usr/bin/env python3
+"""Checks a dagproof certificate: `python verifier.py CERTIFICATE ...`.
+
+This file stands alone, on the standard library. It does exact arithmetic and no search: every
+choice is a hint in the certificate, and a wrong hint can only make the check fail. It rests on:
+
+1. Split. If the ancestors of a statement, less its given set, divide into a side holding its left
+   and a side holding its right so that no family meets both, then the graph entails it.
+2. A statement that fails in one network on a subgraph is not entailed.
+3. The elementary statements of a graph or a distribution determine all their others.
+4. Graphs with the same skeleton and v-structures entail the same statements.
+"""
+
+import json
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from graphlib import TopologicalSorter
+from itertools import combinations, permutations, product
+from math import comb, lcm
+from typing import Any, NamedTuple
+
+FORMAT = "dagproof-certificate/1"
+
+Graph = dict[str, set[str]]  # each node's parents
+Statement = tuple[list[str], list[str], list[str]]  # left, right, given
+
+
+class InvalidError(Exception):
+    pass
+
+
+class Table(NamedTuple):
+    variables: list[str]
+    weights: dict[tuple[str, ...], int]  # the non-zero ones, up to a common factor
+
+
+class Network(NamedTuple):
+    graph: Graph
+    states: dict[str, list[str]]
+    tables: dict[str, Table]  # on the node's parents, then the node
+
+
+def need(condition: object, reason: str) -> None:
+    if not condition:
+        raise InvalidError(reason)
+
+
+def names(value: Any) -> list[str]:
+    need(isinstance(value, list) and all(isinstance(v, str) for v in value), "not a list of names")
+    need(len(set(value)) == len(value), "a name is repeated")
+    return list(value)
+
+
+def probability(text: Any) -> Fraction:
+    need(re.fullmatch(r"[0-9]+([/.][0-9]+)?", text), f"{text!r} is not a probability")
+    return Fraction(text)
+
+
+def read_graph(data: Any) -> Graph:
+    graph: Graph = {node: set() for node in names(data["nodes"])}
+    need(data["undirected"] == [], "an edge has no direction")
+    for parent, child in map(names, data["directed"]):
+        need(parent in graph, f"an edge starts at the unknown node {parent}")
+        graph[child].add(parent)
+    TopologicalSorter(graph).prepare()  # raises on a cycle
+    return graph
+
+
+def read_statement(data: Any, graph: Graph) -> Statement:
+    left, right, given = (names(data[part]) for part in ("left", "right", "given"))
+    need(left and right, "the statement has an empty side")
+    need(set(names(left + right + given)) <= set(graph), "the statement has an unknown variable")
+    return left, right, given
+
+
+def read_network(data: Any) -> Network:
+    states = {node: names(values) for node, values in data["states"].items()}
+    need(states and set(states) == set(data["cpts"]), "the nodes and the tables do not match")
+    graph, tables = {}, {}
+    for node, cpt in data["cpts"].items():
+        parents = names(cpt["parents"])
+        need(all(isinstance(row, list) for row in cpt["rows"]), f"a row of {node} is no list")
+        rows = [list(map(probability, row)) for row in cpt["rows"]]
+        need(all(sum(row) == 1 for row in rows), f"a row of {node} does not add up to 1")
+        scale = lcm(*(p.denominator for row in rows for p in row))
+        weights = {
+            (*values, state): int(p * scale)
+            for values, row in zip(product(*(states[v] for v in parents)), rows, strict=True)
+            for state, p in zip(states[node], row, strict=True)
+            if p
+        }
+        graph[node], tables[node] = set(parents), Table([*parents, node], weights)
+    TopologicalSorter(graph).prepare()
+    return Network(graph, states, tables)
+
+
+def ancestors(graph: Graph, nodes: Iterable[str]) -> set[str]:
+    found = set(nodes)
+    queue = list(found)
+    for node in queue:
+        queue += graph[node] - found
+        found |= graph[node]
+    return found
+
+
+def multiply(tables: Iterable[Table]) -> Table:
+    variables, weights = list[str](), {tuple[str, ...](): 1}
+    for table in tables:
+        shared = [v for v in table.variables if v in variables]
+        new = [v for v in table.variables if v not in variables]
+        matching: dict[tuple[str, ...], list[tuple[tuple[str, ...], int]]] = {}
+        for cell, weight in summed(table, shared + new).items():
+            matching.setdefault(cell[: len(shared)], []).append((cell[len(shared) :], weight))
+        places = [variables.index(v) for v in shared]
+        weights = {
+            cell + more: weight * factor
+            for cell, weight in weights.items()
+            for more, factor in matching.get(tuple([cell[k] for k in places]), [])
+        }
+        variables += new
+    return Table(variables, weights)
+
+
+def summed(table: Table, kept: list[str]) -> dict[tuple[str, ...], int]:
+    places, sums = [table.variables.index(v) for v in kept], Counter[tuple[str, ...]]()
+    for cell, weight in table.weights.items():
+        sums[tuple([cell[k] for k in places])] += weight
+    return sums
+
+
+def holds(network: Network, statement: Statement, order: Any, at: dict[str, str]) -> bool:
+    """Whether P(u,v,w)P(w) = P(u,w)P(v,w) wherever the given variables agree with `at`."""
+    left, right, given = statement
+    need(set(at) <= set(given), "a value is fixed outside the given set")
+    given = [v for v in given if v not in at]
+    tables = []
+    for node in sorted(ancestors(network.graph, [*left, *right, *given, *at])):
+        variables, weights = network.tables[node]
+        fixed = [(k, at[v]) for k, v in enumerate(variables) if v in at]
+        agreeing = {c: w for c, w in weights.items() if all(c[k] == value for k, value in fixed)}
+        free = [v for v in variables if v not in at]
+        tables.append(Table(free, summed(Table(variables, agreeing), free)))
+    for node in names(order):  # the order of summing changes only the time taken
+        need(node not in left + right + given, "a variable of the statement is summed out")
+        joined = multiply(table for table in tables if node in table.variables)
+        rest = [v for v in joined.variables if v != node]
+        tables = [t for t in tables if node not in t.variables] + [
+            Table(rest, summed(joined, rest))
+        ]
+    joint = multiply(tables)
+    uw, vw, w = (summed(joint, side + given) for side in (left, right, []))
+    a, b = len(left), len(left) + len(right)
+    # Both sides have the same sum over all values, so the cells of weight zero need no test.
+    return all(
+        p * w[c[b:]] == uw[c[:a] + c[b:]] * vw[c[a:]]
+        for c, p in summed(joint, left + right + given).items()
+    )
+
+
+def holds_by_table(network: Network, statement: Statement) -> bool:
+    """Whether the table of the right-hand node shows it: the left one is a parent that changes no
+    row; or the table of the left-hand node does: it is a function of the given nodes."""
+    ([x], [y], given), graph = statement, network.graph
+    if graph[y] == {x, *given}:
+        variables, weights = network.tables[y]
+        k = variables.index(x)
+        moved = (
+            ((*c[:k], s, *c[k + 1 :]), w) for c, w in weights.items() for s in network.states[x]
+        )
+        if all(weights.get(cell) == weight for cell, weight in moved):
+            return True
+    rows = Counter(cell[:-1] for cell in network.tables[x].weights)
+    return graph[x] <= set(given) and set(rows.values()) == {1}
+
+
+def check_split(graph: Graph, statement: Statement, near_side: Any) -> None:
+    left, right, given = statement
+    inside = ancestors(graph, left + right + given)
+    near = set(names(near_side)) - set(given)
+    far = inside - near - set(given)
+    need(set(left) <= near and set(right) <= far, f"the split does not part {show(statement)}")
+    for node in inside:
+        family = graph[node] | {node}
+        need(not (family & near and family & far), f"the family of {node} meets both sides")
+
+
+def check_not_entailed(graph: Graph, statement: Statement, proof: Any) -> None:
+    """The network is binary and on a subgraph. Other nodes and further states get constants."""
+    network = read_network(proof["network"])
+    need(all(len(states) == 2 for states in network.states.values()), "the network is not binary")
+    need(all(network.graph[v] <= graph[v] for v in network.graph), "the network is on no subgraph")
+    left, right, given = ([v for v in part if v in network.graph] for part in statement)
+    failed = not holds(network, (left, right, given), proof["order"], dict(proof["values"]))
+    need(failed, f"the network does not violate {show(statement)}")
+
+
+def elementary_statements(nodes: list[str]) -> Iterator[Statement]:
+    for a, b in combinations(nodes, 2):
+        others = [v for v in nodes if v not in (a, b)]
+        for size in range(len(others) + 1):
+            yield from (([a], [b], list(given)) for given in combinations(others, size))
+
+
+def check_faithful(network: Network, data: Any) -> None:
+    """Each elementary statement in turn has a split, or the number of a cell where it fails."""
+    nodes = list(network.states)
+    need(len(data["proofs"]) == comb(len(nodes), 2) * 2 ** len(nodes) // 4, "a case is missing")
+    joint = multiply(network.tables[v] for v in TopologicalSorter(network.graph).static_order())
+    bit = {v: 1 << k for k, v in enumerate(joint.variables)}
+    agreements = []  # for each cell and each set S, the weight of agreeing with the cell on S
+    for values in data["cells"]:
+        wanted = [(bit[v], values[v]) for v in joint.variables]
+        q = [0] * 2 ** len(nodes)
+        for cell, weight in joint.weights.items():
+            q[sum([b for (b, value), own in zip(wanted, cell, strict=True) if own == value])] += (
+                weight
+            )
+        for b in bit.values():
+            q = [weight if s & b else weight + q[s | b] for s, weight in enumerate(q)]
+        agreements.append(q)
+    for statement, proof in zip(elementary_statements(nodes), data["proofs"], strict=True):
+        if isinstance(proof, list):
+            check_split(network.graph, statement, proof)
+        else:
+            q, (a, b, k) = agreements[proof], (sum(map(bit.__getitem__, p)) for p in statement)
+            need(q[a | b | k] * q[k] != q[a | k] * q[b | k], f"{show(statement)} is not violated")
+
+
+def check_same_distribution(network: Network, data: Any) -> None:
+    need({v: names(s) for v, s in data["states"].items()} == network.states, "the states differ")
+    joint = summed(multiply(network.tables.values()), list(data["states"]))
+    total = sum(joint.values())
+    listed = sorted((tuple(cell), probability(p)) for cell, p in data["probabilities"])
+    own = sorted((cell, Fraction(weight, total)) for cell, weight in joint.items())
+    need(listed == own, "the network does not give the distribution")
+
+
+def pattern(graph: Graph) -> tuple[object, ...]:
+    skeleton = {frozenset((p, v)) for v in graph for p in graph[v]}
+    pairs = ((frozenset(pair), v) for v in graph for pair in combinations(graph[v], 2))
+    return set(graph), skeleton, {(pair, v) for pair, v in pairs if pair not in skeleton}
+
+
+def check_all_dags(data: Any) -> str:
+    n, states, seen = data["n"], data["states"], set[frozenset[tuple[int, int]]]()
+    need(type(n) is int and 1 <= n <= 6, "n is not a whole number from 1 to 6")
+    need(type(states) is int and states >= 2, "the number of states is not 2 or more")
+    for case in data["graphs"]:
+        network = read_network(case["network"])
+        need(list(map(len, network.states.values())) == [states] * n, "a network has another size")
+        full = all(len(t.weights) == states ** len(t.variables) for t in network.tables.values())
+        need(full, "a network is not strictly positive")
+        check_faithful(network, case)
+        for labels in permutations(range(n)):
+            label = dict(zip(network.graph, labels, strict=True))
+            seen.add(frozenset((label[p], label[v]) for v in label for p in network.graph[v]))
+    dags = [1]  # Robinson's recurrence
+    for m in range(1, n + 1):
+        terms = (comb(m, k) * 2 ** (k * (m - k)) * dags[m - k] for k in range(1, m + 1))
+        dags.append(sum(term if k % 2 == 0 else -term for k, term in enumerate(terms)))
+    need(len(seen) == dags[n], f"the graphs give {len(seen)} DAGs of {dags[n]}")
+    return (
+        f"each of the {dags[n]:,} DAGs on {n} variables has a strictly positive point with "
+        f"{states} states that violates all but the statements that splits show it to entail"
+    )
+
+
+def check(data: Any) -> str:
+    need(data["format"] == FORMAT, f"the format is not {FORMAT}")
+    claim = data["claim"]
+    if claim in ("entailment", "open-dense"):
+        return check_all_dags(data)
+    if claim in ("entailed", "not-entailed"):
+        graph = read_graph(data["graph"])
+        statement = read_statement(data["statement"], graph)
+        if claim == "entailed":
+            check_split(graph, statement, data["near"])
+            return f"{describe(graph)} entails {show(statement)}"
+        check_not_entailed(graph, statement, data["counterexample"])
+        return f"{describe(graph)} does not entail {show(statement)}"
+    need(claim in ("faithful", "unfaithful", "non-minimal"), f"unknown claim {claim!r}")
+    network = read_network(data["network"])
+    if "distribution" in data:
+        check_same_distribution(network, data["distribution"])
+    subject = f"the network on {describe(network.graph)}"
+    if claim == "faithful":
+        check_faithful(network, data)
+        return f"{subject} is faithful"
+    statement = read_statement(data["statement"], network.graph)
+    order = data["order"]
+    true = (
+        holds_by_table(network, statement)
+        if order is None
+        else holds(network, statement, order, {})
+    )
+    need(true, f"{show(statement)} does not hold")
+    check_not_entailed(network.graph, statement, data["counterexample"])
+    if claim == "unfaithful":
+        return f"{subject} is unfaithful: {show(statement)} holds and is not entailed"
+    member, ([x], [y], given) = read_graph(data["equivalent"]), statement
+    need(pattern(member) == pattern(network.graph), "the second graph is not equivalent")
+    need(member[y] == {x, *given}, f"the statement is not about the parents of {y}")
+    return (
+        f"{subject} is not minimal: an equivalent graph can drop {x} -> {y}, as {show(statement)}"
+    )
+
+
+def show(statement: Statement) -> str:
+    left, right, given = map(", ".join, statement)
+    return f"{left} _||_ {right}" + f" | {given}" * bool(given)
+
+
+def describe(graph: Graph) -> str:
+    parts = [f"{p} -> {v}" for v in graph for p in sorted(graph[v])]
+    parts += set(graph) - {v for v in graph if graph[v]} - set().union(*graph.values())
+    return "{" + "; ".join(sorted(parts)) + "}" if len(parts) <= 30 else f"its {len(graph)} nodes"
+
+
+def without_repeats(items: list[tuple[str, Any]]) -> dict[str, Any]:
+    return dict(zip(names([key for key, _ in items]), (value for _, value in items), strict=True))
+
+
+def verify_json(content: str | bytes) -> tuple[bool, str]:
+    """Whether a certificate is valid; and what it proves, or why it does not."""
+    try:
+        return True, check(json.loads(content, object_pairs_hook=without_repeats))
+    except InvalidError as error:
+        return False, str(error)
+    except (
+        ArithmeticError,
+        AttributeError,
+        LookupError,
+        RecursionError,
+        TypeError,
+        ValueError,
+    ) as error:
+        return False, f"malformed ({type(error).__name__}: {error})"
+
+
+def main(paths: list[str]) -> int:
+    sys.set_int_max_str_digits(0)
+    status = 0 if paths else 2
+    for path in paths:
+        try:
+            with open(path, "rb") as file:
+                valid, text = verify_json(file.read())
+        except OSError as error:
+            valid, text = False, str(error)
+        print(f"{path}: {'proved' if valid else 'INVALID'}: {text}")
+        status = status if valid else 1
+    if not paths:
+        print("usage: python verifier.py CERTIFICATE ...", file=sys.stderr)
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
