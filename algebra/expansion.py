@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ..graphs.bits import Mask, members
 from ..graphs.dag import Dag
-from .parametrisation import dimension
+from .parametrisation import cpt_row, dimension
 
 
 class JointPolynomials:
@@ -28,7 +28,7 @@ class JointPolynomials:
             rows = np.moveaxis(tables[-1], v, -1)
             for row in np.ndindex(rows.shape[:-1]):
                 free = [next(parameters) for _ in range(counts[v] - 1)]
-                for state, entry in enumerate([1 - sum(free), *free]):
+                for state, entry in enumerate(cpt_row(free)):
                     rows[(*row, state)] = entry
         self._counts = counts
         self._marginals = {(1 << len(counts)) - 1: reduce(np.multiply, tables)}

@@ -15,6 +15,7 @@ _GREEK = (
     "λlambda μmu µmu νnu ξxi πpi ρrho σsigma ςvarsigma τtau υupsilon φvarphi ϕphi χchi ψpsi ωomega "
     "ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega"
 )
+GREEK_NAMES = frozenset(entry[1:] for entry in _GREEK.split())
 _SIGNS = "≤leq ≥geq ≠neq ≈approx ±pm ×times ·cdot →to ←leftarrow ∞infty ⊥perp \\backslash ~sim"
 
 # What only maths mode can set.

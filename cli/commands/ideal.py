@@ -1,0 +1,35 @@
+import click
+
+from .. import options
+from ..output import progress_bar
+from ..systems import deliver, export_options, read_model
+
+
+@click.command("ideal")
+@click.argument("graph")
+@click.option(
+    "--kind",
+    type=click.Choice(["local", "global"], case_sensitive=False),
+    default="local",
+    show_default=True,
+    help="Which Markov statements.",
+)
+@options.states
+@export_options
+def command(
+    graph: str,
+    kind: str,
+    states: int | dict[str, int] | None,
+    source_format: str | None,
+    to: str | None,
+    as_json: bool,
+    output: str | None,
+) -> None:
+    """Print a DAG's Markov ideal in the joint probabilities, and its parametrisation."""
+    from ...algebra.ideals import ideal
+
+    with progress_bar() as progress:
+        result = ideal(
+            read_model(graph, source_format), kind=kind, states=states, progress=progress
+        )
+    deliver(result, to, as_json, output)

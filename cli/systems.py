@@ -1,0 +1,47 @@
+"""What the commands that print systems of polynomials share."""
+
+from __future__ import annotations
+
+import json
+import sys
+from typing import TYPE_CHECKING, Any
+
+from ..errors import InputError
+from ..notation.exports import FORMATS, export
+from . import options
+
+if TYPE_CHECKING:
+    from ..algebra.exportable import Exportable
+    from ..algebra.network import Network
+    from ..graphs.dag import Dag
+
+
+def export_options(command: Any) -> Any:
+    """`--from`, `--to`, `--json` and `--output`."""
+    for option in (options.output, options.as_json, options.to(*FORMATS), options.source_format):
+        command = option(command)
+    return command
+
+
+def read_model(source: str, source_format: str | None) -> Dag | Network:
+    """A network, which brings its states, or else one DAG."""
+    from ..formats.reading import read, read_dag, read_network
+
+    value = read(source, format=source_format)
+    return read_network(value) if hasattr(value, "cpts") else read_dag(value)
+
+
+def deliver(result: Exportable, to: str | None, as_json: bool, output: str | None) -> None:
+    """Print a result, or write it to a file."""
+    from ..formats.files import write_file
+
+    if as_json and to:
+        raise InputError("choose one of --json and --to")
+    if as_json:
+        lines = iter([json.dumps(result.to_json(), ensure_ascii=False)])
+    else:
+        lines = export(result.system(), to or "text")
+    if output:
+        write_file(output, "\n".join(lines) + "\n")
+    else:
+        sys.stdout.writelines(line + "\n" for line in lines)
