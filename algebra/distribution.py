@@ -14,7 +14,7 @@ import numpy as np
 from ..errors import InputError
 from ..graphs.model import IndependenceModel, require_same_nodes
 from ..graphs.statement import Names, Statement, as_names, locate
-from ..notation.names import join_names, sorted_names
+from ..notation.names import join_names, letters, sorted_names
 from .exact import Number, fraction, named_states, state_position
 from .holding import holding_statements
 from .sparse import SparseTable
@@ -74,6 +74,21 @@ class Distribution:
         distribution = object.__new__(cls)
         distribution.__dict__.update(nodes=nodes, state_lists=tuple(state_lists), table=table)
         return distribution
+
+    @classmethod
+    def numbered(cls, table: SparseTable) -> Distribution:
+        """On A, B, ... with states 0, 1, ...; a constant gets a second state of probability 0."""
+        states = [
+            tuple(map(str, range(max(2, top + 1)))) for top in table.cells.max(axis=1).tolist()
+        ]
+        return cls.from_table(letters(len(states)), states, table)
+
+    def relabelled(self, labels: Sequence[int]) -> Distribution:
+        """The same nodes, with the one at position `labels[v]` in the part of that at v."""
+        old = np.argsort(labels).tolist()
+        return self.from_table(
+            self.nodes, (self.state_lists[v] for v in old), self.table.marginal(old)
+        )
 
     @cached_property
     def index(self) -> dict[str, int]:

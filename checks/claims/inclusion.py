@@ -13,7 +13,7 @@ from ...graphs.bits import mask_of, set_bits
 from ...graphs.dag import Dag
 from ...graphs.enumeration import dags
 from ...graphs.inclusion import covered_reversals, edge_additions
-from ...graphs.packing import pack_model
+from ...graphs.packing import ModelIndex, pack_model, places_of
 from ...graphs.paths import reachable
 from ..claim import Claim, Evidence, Finding, Options, Shard, smallest
 from ..visiting import finding_on_pair
@@ -39,24 +39,20 @@ def _examine(states: int, shard: Shard) -> Evidence:
 def _failures(graphs: list[Dag], states: int) -> Iterator[Finding]:
     n = len(graphs[0].nodes)
     models = [pack_model(graph.independencies()) for graph in graphs]
-    entailing, sharing = defaultdict(list), defaultdict(list)
+    index, sharing = ModelIndex(models), defaultdict(list)
     for g, model in enumerate(models):
         sharing[model].append(g)
-        for statement in set_bits(model):
-            entailing[statement].append(g)
-    columns = {statement: mask_of(found) for statement, found in entailing.items()}
     edges = [len(graph.edges) for graph in graphs]
     parameters = [dimension(graph, [states] * n) for graph in graphs]
     more_edges, more_parameters = _exceeding(edges), _exceeding(parameters)
     reached = _reached_by_moves(graphs)
     for model, equivalent in sharing.items():
-        beyond = reduce(or_, (found for s, found in columns.items() if not model >> s & 1), 0)
-        within = (1 << len(graphs)) - 1 - beyond
+        within = index.within(model)
         strictly = within - mask_of(equivalent)
         for g in equivalent:
             for offenders, fault in (
                 (within & ~reached[g], "I(H) lies within I(G), but no moves lead from G to H"),
-                (reached[g] & beyond, "moves lead from G to H, but H entails something new"),
+                (reached[g] & ~within, "moves lead from G to H, but H entails something new"),
                 (strictly & ~more_edges[edges[g]], "H entails less, with no more edges"),
                 (
                     strictly & ~more_parameters[parameters[g]],
@@ -69,7 +65,7 @@ def _failures(graphs: list[Dag], states: int) -> Iterator[Finding]:
 
 def _exceeding(values: Sequence[int]) -> dict[int, int]:
     """For each value, the set of graphs with a greater one."""
-    return {bound: mask_of(g for g, v in enumerate(values) if v > bound) for bound in set(values)}
+    return {bound: places_of(g for g, v in enumerate(values) if v > bound) for bound in set(values)}
 
 
 def _reached_by_moves(graphs: list[Dag]) -> dict[int, int]:
