@@ -1,0 +1,55 @@
+"""Rows of a data file that are no observations, and headers that are none.
+
+Only the values can show these: a heading is text that occurs nowhere else in its column.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from .data_columns import is_missing
+from .data_sources import Column, Source, TextSource
+
+_ENOUGH_ROWS = 12
+
+
+def header_fault(source: Source, fault: str) -> str:
+    if not isinstance(source, TextSource):
+        return fault
+    return f"line {source.table.header.line}: {fault}; a header must name every variable once"
+
+
+def without_stray_rows(
+    source: TextSource, chosen: list[int], found: list[Column], weights: NDArray[np.int64]
+) -> NDArray[np.int64]:
+    """The weights, with 0 for repeats of the header, as in joined files. Refuses a header that is
+    a row of data, and a first or last row that is a second heading or a total."""
+    if len(found) < 2:
+        return weights
+    # The rows that share no value with any other kind of row.
+    totals = np.array([np.bincount(codes, weights)[codes] for _, codes in found])
+    alone = (totals == weights).all(axis=0)
+    header = [source.names[c] for c in chosen]
+    if all(name in labels for name, (labels, _) in zip(header, found, strict=True)):
+        repeats = np.logical_and.reduce(
+            [
+                codes == labels.index(name)
+                for name, (labels, codes) in zip(header, found, strict=True)
+            ]
+        )
+        if not (repeats & alone).any() or repeats.all():
+            raise InputError(header_fault(source, "this row looks like data"))
+        weights = weights * ~repeats
+    if weights.sum() >= _ENOUGH_ROWS and alone.sum() <= 2 and not alone.all():
+        for record in (0, -1):
+            cells = [labels[codes[record]] for labels, codes in found]
+            if (
+                alone[record]
+                and weights[record] == 1
+                and not any(is_missing(c, None) for c in cells)
+            ):
+                raise InputError(
+                    f"{source.place(chosen[0], cells[0])} looks like a heading or a total, as none "
+                    "of its values occurs again; remove it, or declare the states with --states"
+                )
+    return weights

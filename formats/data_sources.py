@@ -1,0 +1,129 @@
+"""Where observations come from: delimited text, a DataFrame, an array or a mapping of columns.
+
+Each becomes columns of text labels, so that one set of rules (data_columns.py) serves them all.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from ..progress import Progress
+from .files import PathLike, naming, read_text
+from .tables import parse_table
+
+_ROW_NAMES_SEEN = 1000
+
+
+class Column(NamedTuple):
+    labels: list[str]
+    codes: NDArray[np.intp]
+    """For each record, the position of its label."""
+
+
+class Source(Protocol):
+    names: list[str]
+
+    def records(
+        self, chosen: Sequence[int], progress: Progress
+    ) -> tuple[list[Column], NDArray[np.int64]]:
+        """Some columns, and how many rows each of their records stands for."""
+
+    def place(self, column: int, label: str) -> str:
+        """The first row with this label, as the user would look for it."""
+
+
+def open_source(data: Any) -> Source:
+    if isinstance(data, str | os.PathLike):
+        return TextSource(data)
+    if hasattr(data, "columns") and hasattr(data, "iloc"):
+        columns = [data.iloc[:, c] for c in range(data.shape[1])]
+        return _MemorySource(data.columns, columns, lambda row: f"row {data.index[row]}")
+    if isinstance(data, Mapping):
+        return _MemorySource(data, [_array(values, 1) for values in data.values()])
+    if names := getattr(getattr(data, "dtype", None), "names", None):
+        return _MemorySource(names, [_array(data[name], 1) for name in names])
+    columns = list(_array(data, 2).T)
+    return _MemorySource(
+        getattr(data, "columns", [f"X{c + 1}" for c in range(len(columns))]), columns
+    )
+
+
+class TextSource:
+    def __init__(self, path: PathLike) -> None:
+        text = read_text(path)
+        with naming(path):
+            self.table = parse_table(text)
+            header = self.table.header.cells
+            first = [row.cells[0] for row in islice(self.table.rows(), _ROW_NAMES_SEEN)]
+        # R and pandas write row names under an empty header cell.
+        self._skipped = int(not header[0] and len(set(first)) == len(first))
+        self.names = header[self._skipped :]
+
+    def records(
+        self, chosen: Sequence[int], progress: Progress
+    ) -> tuple[list[Column], NDArray[np.int64]]:
+        tally = self.table.tally([c + self._skipped for c in chosen], progress=progress)
+        columns = [_encode([cells[c] for cells in tally]) for c in range(len(chosen))]
+        return columns, np.fromiter(tally.values(), np.int64)
+
+    def place(self, column: int, label: str) -> str:
+        rows = self.table.rows()
+        return f"line {next(r.line for r in rows if r.cells[column + self._skipped] == label)}"
+
+
+class _MemorySource:
+    def __init__(
+        self, names: Any, columns: list[Any], row_name: Callable[[int], str] = "row {}".format
+    ) -> None:
+        if len({len(column) for column in columns}) > 1:
+            raise InputError("the columns have different lengths")
+        self.names = [str(name) for name in names]
+        self._columns, self._row_name = columns, row_name
+
+    def records(
+        self, chosen: Sequence[int], progress: Progress
+    ) -> tuple[list[Column], NDArray[np.int64]]:
+        columns = [_factorise(self._columns[c]) for c in chosen]
+        return columns, np.ones(len(columns[0].codes), np.int64)
+
+    def place(self, column: int, label: str) -> str:
+        labels, codes = _factorise(self._columns[column])
+        return self._row_name(int(np.argmax((np.array(labels) == label)[codes])))
+
+
+def _array(data: Any, dimensions: int) -> NDArray[Any]:
+    array = np.asanyarray(data, None if hasattr(data, "dtype") else object)
+    if array.ndim != dimensions:
+        raise InputError(
+            "the data must be a file, a DataFrame, a mapping from names to columns, "
+            "or a two-dimensional array with one row for each observation"
+        )
+    return array
+
+
+def _factorise(values: Any) -> Column:
+    if hasattr(values, "factorize"):  # pandas gives -1 to each of its kinds of missing value
+        codes, distinct = values.factorize()
+        return Column([*map(_label, distinct.tolist()), ""], codes % (len(distinct) + 1))
+    if values.dtype == object or hasattr(values, "mask"):
+        return _encode(list(map(_label, values.tolist())))
+    distinct = np.unique(values)
+    return Column(list(map(_label, distinct.tolist())), np.searchsorted(distinct, values))
+
+
+def _label(value: object) -> str:
+    if isinstance(value, bytes):
+        value = value.decode(errors="backslashreplace")
+    return "" if value is None else str(value).strip()
+
+
+def _encode(labels: list[str]) -> Column:
+    position = {label: code for code, label in enumerate(dict.fromkeys(labels))}
+    return Column(list(position), np.fromiter(map(position.get, labels), np.intp, len(labels)))
