@@ -1,87 +1,211 @@
-"""One way in for every file, and for graphs typed as text."""
+"""One way in for every file, and for graphs typed as text.
+
+Each reader is imported only when its format comes up, so a small graph loads nothing heavy.
+"""
 
 from __future__ import annotations
 
-import json
 import os
-from decimal import Decimal
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from ..errors import InputError
 from ..graphs.cpdag import Cpdag
 from ..graphs.dag import Dag
-from ..notation.arrows import parse_edges, write_edges
+from ..notation.arrows import EdgeList, parse_edges, write_edges
 from .files import PathLike, naming, read_text
+from .notes import note
+from .recognition import FORMATS, format_name, is_file_name, probability_column, recognise
+from .tetrad import AmbiguousPattern
 
 if TYPE_CHECKING:
     from ..algebra.distribution import Distribution
     from ..algebra.network import Network
+    from .json_values import Value
+    from .tables import Table
 
-Value: TypeAlias = "Dag | Cpdag | Network | Distribution"
 Source: TypeAlias = "PathLike | Value"
+
+# The module of each format's `read_NAME`.
+_MODULES = {"dagitty": "dot", "json": "json_values", "net": "hugin"}
 
 
 def read(source: Source, *, format: str | None = None) -> Value:
-    """What a file holds, or the graph that some text describes. A value passes through."""
-    if not isinstance(source, str | os.PathLike):
-        return source
-    if isinstance(source, str) and not os.path.exists(source) and "/" not in source:
-        return _parse(source)
-    text = read_text(source)
-    with naming(source):
-        return _parse(text)
+    """What a file holds, or the graph that some text describes. A value passes through.
 
-
-def _parse(text: str) -> Value:
-    if text.lstrip().startswith("{"):
-        data = json.loads(text, parse_float=Decimal)
-        if "cpts" in data:
-            from ..algebra.network import Network
-
-            cpts = {node: (cpt["parents"], cpt["rows"]) for node, cpt in data["cpts"].items()}
-            return Network(data["states"], cpts)
-        if "probabilities" in data:
-            from ..algebra.distribution import Distribution
-
-            return Distribution(data["states"], data["probabilities"])
-        nodes, directed, undirected = data["nodes"], data["directed"], data["undirected"]
-    else:
-        nodes, directed, undirected = parse_edges(text)
-    return Cpdag(directed, undirected, nodes) if undirected else Dag(directed, nodes)
+    >>> read("[A][B|A][C]"), read("pdag { A -- B }")
+    (Dag.parse('A -> B; C'), Cpdag.parse('A -- B'))
+    """
+    with opened(source, format) as content:
+        return checked(content)
 
 
 def read_graph(source: Source, *, format: str | None = None) -> Dag | Cpdag:
-    """A DAG or a CPDAG. A network serves as its graph."""
-    value = read(source, format=format)
-    graph = getattr(value, "graph", value)
-    if not isinstance(graph, Dag | Cpdag):
-        raise InputError("a graph is needed")
-    return graph
+    """A DAG or a CPDAG, from a file or from text. A network serves as its graph.
+
+    >>> read_graph("digraph { a -> b [dir=none] }")
+    Cpdag.parse('a -- b')
+    """
+    with opened(source, format) as content:
+        return graph_of(checked(content))
 
 
 def read_dag(source: Source, *, format: str | None = None) -> Dag:
-    """One DAG."""
-    graph = read_graph(source, format=format)
-    if isinstance(graph, Dag):
-        return graph
-    if graph.undirected:
-        edge = write_edges((), (), graph.undirected[:1])
-        raise InputError(f"one DAG is needed, but {edge} is undirected")
-    return graph.compelled
+    """One DAG, from a file or from text. An undirected edge is refused.
+
+    >>> read_dag("dag { a -> {b c} }")
+    Dag.parse('a -> b; a -> c')
+    """
+    with opened(source, format) as content:
+        return dag_of(content)
 
 
 def read_network(path: Source, *, format: str | None = None) -> Network:
-    """A network with its tables."""
-    from ..algebra.network import Network
+    """A network from a BIF, XMLBIF, Hugin NET or JSON file, with exact probabilities.
 
-    if not isinstance(value := read(path, format=format), Network):
-        raise InputError("a network is needed")
-    return value
+    >>> read_network("variable A { type discrete[2] {y, n}; } probability (A) { table .1 .9; }")
+    <Network: 1 nodes, 0 edges>
+    """
+    with opened(_as_path(path), format) as content:
+        return network_of(content)
 
 
 def read_distribution(path: Source, *, format: str | None = None) -> Distribution:
-    """A joint distribution. A network serves as its distribution."""
-    value = read(path, format=format)
-    if isinstance(value, Dag | Cpdag):
-        raise InputError("a distribution is needed")
-    return value.distribution() if hasattr(value, "graph") else value
+    """A joint distribution from a CSV or JSON file. A network serves as its distribution.
+
+    >>> read_distribution("A,p\\nyes,0.1\\nno,0.9").probability({"A": "no"})
+    Fraction(9, 10)
+    """
+    with opened(_as_path(path), format) as content:
+        return distribution_of(content)
+
+
+@contextmanager
+def opened(source: Source, format: str | None) -> Iterator[Value | EdgeList]:
+    """The content of a source, a graph still unchecked. Errors in the block name the file."""
+    name = None if format is None else format_name(format, FORMATS, "--from")
+    notes: list[str] = []
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and is_file_name(source)):
+        text = read_text(source)
+        with naming(source):
+            yield _parse(text, name or recognise(text, os.fspath(source)), notes)
+    elif isinstance(source, str):
+        yield _parse(source, name or recognise(source), notes)
+    elif hasattr(source, "nodes") and hasattr(source, "to_json"):
+        yield source
+    else:
+        raise InputError(
+            f"a file, graph text or a dagproof value is needed, not a {type(source).__name__}; "
+            "for a networkx graph, use Dag.from_networkx"
+        )
+    for text in notes:  # only now, so that a refusal stays one line
+        note(text)
+
+
+def checked(content: Value | EdgeList) -> Value:
+    """The content, with a list of edges made a DAG or a CPDAG."""
+    if not isinstance(content, EdgeList):
+        return content
+    nodes, directed, undirected = content
+    if not undirected:
+        return Dag(directed, nodes)
+    cause = "a pattern with ambiguous triples"
+    with naming(cause) if isinstance(content, AmbiguousPattern) else nullcontext():
+        return Cpdag(directed, undirected, nodes)
+
+
+def graph_of(value: Value) -> Dag | Cpdag:
+    if not isinstance(graph := getattr(value, "graph", value), Dag | Cpdag):
+        raise InputError("a graph is needed, but this is a distribution, which has none")
+    return graph
+
+
+def dag_of(content: Value | EdgeList) -> Dag:
+    if isinstance(content, EdgeList | Cpdag) and content.undirected:
+        edge = write_edges((), (), content.undirected[:1])
+        raise InputError(f"one DAG is needed, but {edge} is undirected, as in a CPDAG")
+    graph = graph_of(checked(content))
+    return graph if isinstance(graph, Dag) else graph.compelled
+
+
+def network_of(content: Value | EdgeList) -> Network:
+    from ..algebra.network import Network
+
+    if not isinstance(content, Network):
+        raise InputError(f"a network with its tables is needed, but this is {_kind(content)}")
+    return content
+
+
+def distribution_of(content: Value | EdgeList) -> Distribution:
+    from ..algebra.distribution import Distribution
+    from ..algebra.network import Network
+
+    if not isinstance(content, Network | Distribution):
+        raise InputError(f"a network or a distribution is needed, but this is {_kind(content)}")
+    return content.distribution() if isinstance(content, Network) else content
+
+
+def _kind(content: Value | EdgeList) -> str:
+    is_graph = isinstance(content, EdgeList | Dag | Cpdag)
+    return "only a graph" if is_graph else f"a {type(content).__name__}"
+
+
+def _as_path(source: Source) -> Source:
+    """A word such as `asia` could be a graph, but where tables are needed it is a file."""
+    return Path(source) if isinstance(source, str) and source.isidentifier() else source
+
+
+def _parse(text: str, name: str, notes: list[str]) -> Value | EdgeList:
+    if not text.strip():
+        raise InputError("there is nothing to read: the text is empty")
+    if name == "arrows":
+        return parse_edges(text)
+    if name in ("adjacency", "pcalg", "joint", "csv"):
+        return _parse_table(text, name, notes)
+    module = import_module(f".{_MODULES.get(name, name)}", __package__)
+    content: Value | EdgeList = getattr(module, f"read_{name}")(text)
+    return content
+
+
+def _parse_table(text: str, name: str, notes: list[str]) -> Value | EdgeList:
+    from .adjacency import CORNERS, read_adjacency
+    from .tables import parse_table
+
+    table = parse_table(text)
+    if name in ("adjacency", "pcalg"):
+        return read_adjacency(table, transposed=name == "pcalg")
+    if name == "joint":
+        return _read_joint(table)
+    is_headed = probability_column(table.header.cells) is not None
+    try:
+        graph = read_adjacency(table)
+    except InputError as as_graph:
+        if is_headed:
+            return _read_joint(table)
+        try:
+            return _read_joint(table)
+        except InputError as as_joint:
+            fault = f"neither an adjacency table ({as_graph}) nor a joint table ({as_joint})"
+            raise InputError(fault) from None
+    if is_headed and _is_joint(table):
+        raise InputError("this could be a graph or a joint table; give --from adjacency or joint")
+    if graph.directed and table.header.cells[0].lower() not in CORNERS:
+        notes.append("the adjacency table is read row to column; --from pcalg reads the transpose")
+    return graph
+
+
+def _read_joint(table: Table) -> Distribution:
+    from .joint import read_joint
+
+    return read_joint(table)
+
+
+def _is_joint(table: Table) -> bool:
+    try:
+        _read_joint(table)
+    except InputError:
+        return False
+    return True
