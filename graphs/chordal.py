@@ -9,7 +9,7 @@ from heapq import heappop, heappush
 
 from .clique_picking import CliqueTree
 from .compelled import compelled_parents
-from .paths import reachable
+from .paths import components
 
 Neighbours = Sequence[Collection[int]]
 Component = frozenset[int]
@@ -93,10 +93,4 @@ def _components(edges: Iterable[tuple[int, int]]) -> list[Component]:
     for a, b in edges:
         around.setdefault(a, []).append(b)
         around.setdefault(b, []).append(a)
-    components: list[Component] = []
-    placed: set[int] = set()
-    for v in sorted(around):
-        if v not in placed:
-            components.append(frozenset(reachable([v], around)))
-            placed |= components[-1]
-    return components
+    return list(map(frozenset, components(around)))

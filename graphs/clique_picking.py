@@ -6,7 +6,7 @@ multiply by the counts of the components that stay undirected.
 
 Those components can be read off the tree. Cross a link with separator S, away from the first
 clique, and go on over all links whose separators strictly contain S: these cliques, less S, are
-one component. So there is one subproblem for each direction of each link, whichever clique is first.
+one component. So each direction of each link is one subproblem, whichever clique is first.
 """
 
 from collections.abc import Mapping
@@ -37,7 +37,7 @@ class CliqueTree:
         latest: dict[frozenset[int], int] = {}
         for v, before in earlier.items():
             if len(before) != self.sizes[-1]:
-                # Cliques with one separator form a path, not a star: a hub costs its degree squared.
+                # Cliques that share a separator form a path: a hub costs its degree squared.
                 parent = latest.get(before) or max(home[u] for u in before)
                 latest[before] = len(self.sizes)
                 self._attach(parent, before)
@@ -90,7 +90,7 @@ class CliqueTree:
         counts: dict[Link, int],
         borders: dict[Link, list[Link]],
     ) -> int:
-        """The orientations of a subtree's cliques, less the `fixed` nodes that all of them share."""
+        """The orientations of a subtree's cliques, less `fixed` nodes that they all share."""
         if len(cliques) == 1:
             return _factorial(self.sizes[cliques[0]] - fixed)
         inside, below = set(cliques), cliques[1:]

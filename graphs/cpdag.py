@@ -12,12 +12,13 @@ from ..notation.arrows import Edge, parse_edges, write_edges
 from .chordal import count_orientations, one_orientation, orientations
 from .compelled import compelled_parents
 from .dag import Dag
+from .display import Drawn
 from .model import IndependenceModel
 from .statement import Statement
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Cpdag:
+class Cpdag(Drawn):
     """An equivalence class: an edge is directed when all members agree on its direction.
 
     >>> path = Dag.parse("A -> B -> C").cpdag()
@@ -145,3 +146,12 @@ class Cpdag:
 
     def __repr__(self) -> str:
         return f"Cpdag.parse({str(self)!r})"
+
+
+def as_dag(graph: Dag | Cpdag) -> Dag:
+    """A DAG as it is, and a class as one of its members.
+
+    >>> as_dag(Cpdag.parse("A -- B"))
+    Dag.parse('A -> B')
+    """
+    return graph.member() if isinstance(graph, Cpdag) else graph

@@ -14,8 +14,9 @@ from ..notation.arrows import Edge, parse_edges, write_edges
 from ..notation.names import quote, sorted_names
 from .bits import Mask, all_lanes, lanes_without, mask_of, members, pairs
 from .connection import LaneGraph, connections
+from .display import Drawn
 from .model import IndependenceModel, require_model_size
-from .paths import open_path, reachable
+from .paths import is_connected, open_path, reachable
 from .statement import Statement, locate
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Dag:
+class Dag(Drawn):
     """A DAG on named nodes. Nodes are kept sorted, so equal graphs are equal values.
 
     >>> g = Dag.parse("X -> Y -> Z")
@@ -171,7 +172,8 @@ class Dag:
 
     def entails(self, statement: Statement | str) -> bool:
         """Whether the statement holds in every distribution that factorises along this graph."""
-        return self.open_path(statement) is None
+        parts = Statement.parse(statement).locate(self.index)
+        return not is_connected(self.parent_lists, self.child_lists, *parts)
 
     def open_path(self, statement: Statement | str) -> tuple[str, ...] | None:
         """A shortest d-connecting path from the left side to the right, or None if entailed."""

@@ -8,6 +8,7 @@ from ..errors import LimitError
 from ..progress import Progress, silent
 from .bits import Mask, members, pairs, set_bits, subsets
 from .dag import Dag
+from .model import MAX_MODEL_VARIABLES
 from .statement import Statement
 
 MAX_SET_VALUED_VARIABLES = 15
@@ -36,6 +37,11 @@ def elementary(dag: Dag) -> Listing:
     >>> len(elementary(Dag.parse("a -> b -> c -> d")))
     7
     """
+    if len(dag.nodes) > MAX_MODEL_VARIABLES:
+        raise LimitError(
+            f"elementary statements are listed on up to {MAX_MODEL_VARIABLES} variables, not "
+            f"{len(dag.nodes):,}; the local statements (--kind local) determine them all"
+        )
     model = dag.independencies()
     return Listing(len(model), model.__iter__)
 
@@ -53,9 +59,12 @@ def local(dag: Dag) -> Listing:
     for k, v in reversed(list(enumerate(order))):
         if len(parents[v]) == k <= reach:  # the earlier nodes are parents, the later descendants
             speaking.remove(v)
-        elif k and len(parents[v]) == k - 1 and parents[v] == parents[twin := order[k - 1]]:
-            if dag.local_statement(dag.nodes[v]) == dag.local_statement(dag.nodes[twin]):
-                speaking.remove(max(v, twin))  # each says only that it is independent of the other
+        elif (
+            len(parents[v]) == k - 1
+            and parents[v] == parents[twin := order[k - 1]]
+            and dag.local_statement(dag.nodes[v]) == dag.local_statement(dag.nodes[twin])
+        ):
+            speaking.remove(max(v, twin))  # each says only that it is independent of the other
         reach = min(reach, max((position[p] for p in parents[v]), default=-1))
     nodes = [dag.nodes[v] for v in sorted(speaking)]
     return Listing(len(nodes), lambda: filter(None, map(dag.local_statement, nodes)))
@@ -71,7 +80,7 @@ def set_valued(dag: Dag, progress: Progress = silent) -> Listing:
     if n > MAX_SET_VALUED_VARIABLES:
         raise LimitError(
             f"set-valued statements are listed on up to {MAX_SET_VALUED_VARIABLES} variables, "
-            f"not {n}; the elementary or the local statements determine them (--kind)"
+            f"not {n:,}; the local statements (--kind local) determine them all"
         )
     apart = [[0] * n for _ in range(1 << n)]  # apart[given][v]: the nodes separated from v
     for (i, j), lanes in zip(pairs(n), dag.independencies().lanes, strict=True):

@@ -15,7 +15,7 @@ from ..errors import InputError, LimitError
 from ..notation.names import join_names
 from .bits import Lanes, Mask, mask_of, members, pair_index, pairs, set_bits, subset_lanes
 from .semigraphoid import close
-from .statement import Statement, as_names
+from .statement import MAX_DISPLAYED_STATEMENTS, Statement, as_names, latex_list
 
 MAX_MODEL_VARIABLES = 22
 
@@ -106,6 +106,13 @@ class IndependenceModel:
 
     def to_json(self) -> list[dict[str, list[str]]]:
         return [statement.to_json() for statement in self]
+
+    def latex(self) -> str:
+        """The elementary statements as an array, for maths mode."""
+        return latex_list(self, len(self))
+
+    def _repr_latex_(self) -> str:
+        return f"$${latex_list(self, len(self), MAX_DISPLAYED_STATEMENTS)}$$"
 
     def __repr__(self) -> str:
         if len(self) > 24:

@@ -1,6 +1,7 @@
 """d-separation for one question, in time linear in the graph, with the open path as witness."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from operator import or_
 
 Adjacency = Sequence[Collection[int]] | Mapping[int, Collection[int]]
 
@@ -15,6 +16,47 @@ def reachable(start: Iterable[int], steps: Adjacency) -> set[int]:
                 found.add(w)
                 queue.append(w)
     return found
+
+
+def components(around: Adjacency) -> Iterator[set[int]]:
+    """The connected components of an undirected graph, by their least nodes."""
+    placed: set[int] = set()
+    for v in sorted(around) if isinstance(around, Mapping) else range(len(around)):
+        if v not in placed:
+            placed |= (component := reachable([v], around))
+            yield component
+
+
+def is_connected(
+    parents: Adjacency, children: Adjacency, left: list[int], right: list[int], given: list[int]
+) -> bool:
+    """Whether `open_path` would find a path. This is quicker, as it need not find a shortest one.
+
+    Walks that turn head to head at given nodes, and only there, grow from both sides in turn,
+    until they meet or one side has nowhere left to go.
+    """
+    blocked = set(given)
+    # For each side: its start and the nodes entered from a child; those entered from a parent.
+    sides = [(set(start), set[int]()) for start in (left, right)]
+
+    def meetings(side: int) -> Iterator[bool]:
+        (up, down), (their_up, their_down) = sides[side], sides[1 - side]
+        queue = [(v, True) for v in up]
+        for v, rising in queue:
+            turns = rising or v in blocked  # a rising walk is never at a given node
+            yield v in their_up or (turns and v in their_down)
+            if turns:
+                for parent in parents[v]:
+                    if parent not in up and parent not in blocked:
+                        up.add(parent)
+                        queue.append((parent, True))
+            if v not in blocked:
+                for child in children[v]:
+                    if child not in down:
+                        down.add(child)
+                        queue.append((child, False))
+
+    return any(map(or_, meetings(0), meetings(1)))
 
 
 def open_path(

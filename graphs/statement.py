@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from ..errors import InputError
 from ..notation.arrows import parse_statement
+from ..notation.latex import latex_statement
 from ..notation.names import join_names, quote, sorted_names
 from .bits import Mask, members
 
 Names = str | Iterable[str]
 """One name, or several."""
+
+MAX_DISPLAYED_STATEMENTS = 60
 
 
 @dataclass(frozen=True, slots=True, init=False, eq=False, repr=False)
@@ -84,6 +88,17 @@ class Statement:
     def to_json(self) -> dict[str, list[str]]:
         return {"left": list(self.left), "right": list(self.right), "given": list(self.given)}
 
+    def latex(self) -> str:
+        r"""The statement for maths mode.
+
+        >>> print(Statement.parse("X _||_ Z | Y").latex())
+        X \mathrel{\perp\!\!\!\perp} Z \mid Y
+        """
+        return latex_statement(self.left, self.right, self.given)
+
+    def _repr_latex_(self) -> str:
+        return f"${self.latex()}$"
+
     def _key(self) -> tuple[frozenset[tuple[str, ...]], tuple[str, ...]]:
         return frozenset((self.left, self.right)), self.given
 
@@ -99,6 +114,15 @@ class Statement:
 
     def __repr__(self) -> str:
         return f"Statement.parse({str(self)!r})"
+
+
+def latex_list(statements: Iterable[Statement], count: int, most: int | None = None) -> str:
+    """Some `count` statements in three columns, for maths mode, cut short after `most`."""
+    cells = [statement.latex() for statement in islice(statements, most)]
+    if len(cells) < count:
+        cells.append(rf"\text{{and {count - len(cells):,} more}}")
+    rows = " \\\\\n".join(r" \quad & ".join(cells[k : k + 3]) for k in range(0, len(cells), 3))
+    return f"\\begin{{array}}{{lll}}\n{rows}\n\\end{{array}}" if cells else r"\emptyset"
 
 
 def as_names(names: Names) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from ..notation.names import quote
 from .dag import Dag
 from .paths import reachable
-from .statement import Statement
+from .statement import Statement, locate
 
 
 @dataclass(frozen=True)
@@ -76,15 +76,16 @@ def openers(dag: Dag, path: tuple[str, ...], given: Iterable[str]) -> tuple[tupl
     >>> openers(Dag.parse("A -> C <- B; C -> D"), ("A", "C", "B"), ["D"])
     (('C', 'D'),)
     """
-    triples = zip(path, path[1:], path[2:], strict=False)
-    colliders = [dag.index[v] for a, v, b in triples if {a, b} <= dag.parents(v)]
-    queue = [dag.index[name] for name in given]
+    parents, nodes = dag.parent_lists, locate(path, dag.index)
+    triples = zip(nodes, nodes[1:], nodes[2:], strict=False)
+    colliders = [v for a, v, b in triples if b in parents[v] and a in parents[v]]
+    queue = locate(given, dag.index)
     towards: dict[int, int | None] = dict.fromkeys(queue)
     missing = set(colliders).difference(queue)
     for v in queue:
         if not missing:
             break
-        for parent in dag.parent_lists[v]:
+        for parent in parents[v]:
             if parent not in towards:
                 towards[parent] = v
                 queue.append(parent)
