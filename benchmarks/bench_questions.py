@@ -4,6 +4,10 @@ Every tool gets its own graph and its own form of each question beforehand, and 
 agree. A time is the best of three passes, per question. `Dag.entails` gives a verdict, as the
 peers do; `dp.entails` also builds the witness and checks it. ciflypy reuses its parsed graph, rule
 table and sets. Ratios are the peer's time over that of `Dag.entails`, or of `Dag.cpdag`.
+
+CPDAGs that differ are counted and do not stop the run: pyAgrum 3.3.1 is wrong on a few graphs. One
+is `A -> C -> B -> E; A -> D -> B; A -> F -> B; C -> D -> F; C -> F; C -> G -> E`, where it directs
+the three edges into B, though covered reversals turn each of them round.
 """
 
 import random
@@ -142,7 +146,7 @@ def main():
     cases = {
         "7 nodes": [random_dag(7, rng) for _ in range(300)],
         "100 nodes": [sparse(100, rng) for _ in range(10)],
-        "1,000 nodes": [sparse(1000, rng)],
+        "300 nodes": [sparse(300, rng)],
     }
     table(
         "A DAG's CPDAG",

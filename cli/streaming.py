@@ -3,11 +3,14 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any, TypeVar
 
 from .output import progress_bar
 
 Item = TypeVar("Item")
+
+_CHUNK = 64  # starting the encoder costs more than encoding one statement
 
 
 def counted(items: Iterable[Item], stage: str, total: int | None) -> Iterator[Item]:
@@ -26,8 +29,8 @@ def stream_json(head: dict[str, Any], key: str, items: Iterable[Any]) -> None:
     """One JSON object: the keys of `head`, then a list that is written as it is produced."""
     encode, write = json.JSONEncoder(ensure_ascii=False).encode, sys.stdout.write
     write(encode(head | {key: []}).removesuffix("]}"))
-    separator = ""
-    for item in items:
-        write(separator + encode(item))
+    separator, rest = "", iter(items)
+    while chunk := list(islice(rest, _CHUNK)):
+        write(separator + encode(chunk)[1:-1])
         separator = ", "
     write("]}\n")

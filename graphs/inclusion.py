@@ -11,7 +11,6 @@ from ..progress import Progress, silent
 from .chain import steps_towards
 from .cpdag import Cpdag
 from .dag import Dag
-from .enumeration import classes
 from .model import require_same_nodes
 from .paths import open_path, reachable
 
@@ -94,6 +93,8 @@ def inclusion_order(n: int) -> list[tuple[Cpdag, Cpdag]]:
     >>> len(inclusion_order(3))
     21
     """
+    from .enumeration import classes  # NumPy would double the time of a small question
+
     return [
         (sparser, denser)
         for sparser in classes(n)

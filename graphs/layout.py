@@ -84,7 +84,7 @@ def _in_layers(nodes: list[Node], level: list[int], lines: list[Line]) -> Pictur
     room = [node.width + _NODE_GAP for node in nodes] + [_EDGE_GAP] * (len(level) - len(nodes))
     x = centres(rows, [a + b for a, b in zip(above, below, strict=True)], room)
     heights = accumulate(_pitches(nodes, rows, x, above, below), initial=0)
-    at = {v: complex(round(x[v]), y) for row, y in zip(rows, heights, strict=False) for v in row}
+    at = {v: complex(x[v], y) for row, y in zip(rows, heights, strict=False) for v in row}
     nodes = [node._replace(centre=at[v]) for v, node in enumerate(nodes)]
     route = Obstacles(nodes).route
     lines = [

@@ -1,6 +1,8 @@
 """`entails`, `independencies` and `equivalence`, against the plain definitions."""
 
 import json
+import subprocess
+import sys
 from dataclasses import replace
 from itertools import combinations, islice, pairwise, permutations, product
 from math import factorial
@@ -72,6 +74,13 @@ def test_the_command_says_why(run):
     assert (answer["entailed"], answer["path"]) == (True, None)
     assert answer["split"] == {"near": ["X"], "far": ["Z"], "ancestors": ["X", "Y", "Z"]}
     assert answer["dag"]["directed"] == [["X", "Y"], ["Y", "Z"]]
+
+
+def test_a_small_question_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "dagproof", "entails", "X; Y", "X _||_ Y"]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "analysis.questions" in log
+    assert not [name for name in ("numpy", "sympy", "networkx", "rich", "lark") if name in log]
 
 
 @given(strategies.dags(1, 5))
