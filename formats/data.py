@@ -5,6 +5,7 @@ Variables and states are sorted by name, so the order of columns and of rows lea
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -30,7 +31,7 @@ from .data_columns import (
     is_missing,
     require_rows,
 )
-from .data_layout import header_fault, without_stray_rows
+from .data_layout import check_top_rows, header_fault, without_stray_rows
 from .data_sources import Column, Source, TextSource, open_source
 from .files import naming
 
@@ -38,6 +39,7 @@ States = int | Mapping[str, int | Iterable[object]] | None
 """One number of states for all variables, or the number or the names for some."""
 
 _COUNT_NAMES = {"count", "counts", "freq", "frequency", "n", "weight"}
+_RARE = 50  # from so many rows on, a state that occurs once is worth a warning
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,64 +74,84 @@ def read_data(
     >>> data.nodes, data.sizes, data.rows, data.dropped_rows
     (('A', 'B'), (1, 2), 2, 1)
     """
-    source = open_source(data)
+    wanted = [columns] if isinstance(columns, str) else columns
+    wanted = None if wanted is None else list(map(str, wanted))
+    source = open_source(data, wanted or ())
     with naming(data) if isinstance(source, TextSource) else nullcontext():
-        count = None if count is None else str(count)
-        nodes = _variables(source, columns, count)
-        require_size(len(nodes))
-        declared = _declarations(states, nodes, source.names)
+        count = None if count is None else _column(source, str(count))
+        nodes = _variables(source, wanted, count, require_size)
+        declared = _declarations(states, nodes, source)
         names = [*nodes, *([] if count is None else [count])]
         chosen = [source.names.index(name) for name in names]
+        if isinstance(source, TextSource):
+            check_top_rows(source, [c for c, own in zip(chosen, declared, strict=False) if not own])
         found, weights = source.records(chosen, progress)
         if not len(weights):
             raise InputError("there are no rows of data")
-        if isinstance(source, TextSource) and states is None:
+        if isinstance(source, TextSource) and not any(isinstance(d, tuple) for d in declared):
             weights = without_stray_rows(source, chosen, found, weights)
         places = [_place_in(source, c) for c in chosen]
         if count is not None:
             weights = _weighted(weights, found.pop(), places.pop())
-        elif columns is None and states is None:
+        elif wanted is None:
             _refuse_forgotten_count(nodes, found, weights)
         complete = _complete_records(found, weights, declared, places, drop_missing)
         if not (kept := weights * complete).any():
             raise InputError("no rows are left: each has a missing value or a count of 0")
-        cells, sizes = _cells(nodes, found, kept, declared, places)
-    table = SparseTable.of(cells, kept[kept > 0])
-    warnings = tuple(
+        cells, sizes, warnings = _cells(nodes, found, kept, declared, places)
+    table = SparseTable.of(cells, kept[kept > 0].astype(object))
+    warnings += (
         f"column {quote(name)} may hold counts, but each row was counted once; see --count"
         for name in source.names
         if count is None and name.lower() in _COUNT_NAMES - {"weight"} and name not in nodes
     )
-    return Dataset(nodes, sizes, table, int(weights.sum()) - table.total, warnings)
+    return Dataset(nodes, sizes, table, int(weights.sum()) - table.total, tuple(warnings))
 
 
-def _variables(source: Source, columns: Iterable[str] | None, count: str | None) -> tuple[str, ...]:
-    header = source.names
-    if columns is None:
-        wanted = [name for name in header if name != count]
-    else:
-        wanted = [columns] if isinstance(columns, str) else list(map(str, columns))
-        if count in wanted:
-            raise InputError(f"{quote(count or '')} cannot be both a variable and the count")
-    for name in [*wanted, *([] if count is None else [count])]:
-        if name not in header:
-            locate([name], dict.fromkeys(header, 0))
-        if not name:
-            raise InputError(header_fault(source, f"column {header.index('') + 1} has no name"))
-        if header.count(name) > 1:
-            raise InputError(header_fault(source, f"two columns are named {quote(name)}"))
-    if not wanted:
+def _variables(
+    source: Source,
+    wanted: list[str] | None,
+    count: str | None,
+    require_size: Callable[[int], object],
+) -> tuple[str, ...]:
+    if wanted is None:
+        if len(source.names) == 1 and re.search(r"[\s,;]", source.names[0]):
+            raise InputError(
+                f"there is only one column, {quote(source.names[0][:40])}; check the separator "
+                "and the quotes, or name it with --columns"
+            )
+        wanted = [name for name in source.names if name != count]
+    require_size(len(set(wanted)))
+    nodes = [_column(source, name) for name in wanted]
+    if count in nodes:
+        raise InputError(f"{quote(str(count))} cannot be both a variable and the count")
+    if not nodes:
         raise InputError("there are no variables")
-    return sorted_names(wanted)
+    return sorted_names(nodes)
 
 
-def _declarations(states: States, nodes: tuple[str, ...], header: list[str]) -> list[Declared]:
+def _column(source: Source, name: str) -> str:
+    """The one column of this name, or else of this name in another letter case."""
+    header = source.names
+    if name not in header:
+        alike = [own for own in header if own.casefold() == name.casefold()]
+        if len(alike) == 1:
+            return alike[0]
+        locate([name], dict.fromkeys(header, 0))
+    if not name:
+        raise InputError(header_fault(source, f"column {header.index('') + 1} has no name"))
+    if header.count(name) > 1:
+        raise InputError(header_fault(source, f"two columns are named {quote(name)}"))
+    return name
+
+
+def _declarations(states: States, nodes: tuple[str, ...], source: Source) -> list[Declared]:
     if states is None:
         return [None] * len(nodes)
     given = states if isinstance(states, Mapping) else dict.fromkeys(nodes, states)
     declared: dict[str, Declared] = {}
     for key, own in given.items():
-        locate([name := str(key)], dict.fromkeys(header, 0))
+        name = _column(source, str(key))
         if isinstance(own, Integral | str) or not isinstance(own, Iterable):
             size = declared[name] = whole_number(own, f"the states of {quote(name)}", least=1)
         else:
@@ -164,7 +186,7 @@ def _refuse_forgotten_count(
     for name, column in zip(nodes, found, strict=True):
         if name.lower() in _COUNT_NAMES and len(found) > 1:
             others = np.array([other.codes for other in found if other is not column])
-            once = SparseTable.of(others, weights).weights.max() == 1
+            once = SparseTable.of(others, weights.tolist()).weights.max() == 1
             if once and are_whole_numbers(_used(column, weights)):
                 raise InputError(
                     f"column {quote(name)} looks like counts; say --count {quote(name)}, "
@@ -203,12 +225,20 @@ def _cells(
     weights: NDArray[np.int64],
     declared: list[Declared],
     places: list[Place],
-) -> tuple[NDArray[np.int32], tuple[int, ...]]:
-    """The states of the records that count, and each variable's number of states."""
-    cells, sizes, rows, kept = [], [], int(weights.sum()), weights > 0
+) -> tuple[NDArray[np.int32], tuple[int, ...], list[str]]:
+    """The states of the records that count, each variable's number of states, and warnings."""
+    cells, sizes, warnings = [], [], []
+    rows, kept = int(weights.sum()), weights > 0
     for node, column, own, place in zip(nodes, found, declared, places, strict=True):
         position, size = assign_states(node, _used(column, weights), own, rows, place)
         states = np.array([position.get(label, 0) for label in column.labels], np.int32)
         cells.append(states[column.codes[kept]])
         sizes.append(size)
-    return np.array(cells), tuple(sizes)
+        once = np.flatnonzero(np.bincount(cells[-1], weights[kept]) == 1)
+        if own is None and size > 2 and rows >= _RARE and once.size:
+            label = next(label for label in position if position[label] == once[0])
+            warnings.append(
+                f"{place(label)}: {quote(label)} occurs only once; if it is a slip, mend it, "
+                "since each further state blunts the tests"
+            )
+    return np.array(cells), tuple(sizes), warnings

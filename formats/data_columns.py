@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from decimal import Decimal
+from unicodedata import normalize
 
 from ..errors import InputError, LimitError
 from ..notation.names import name_order, quote, sorted_names
@@ -46,8 +47,8 @@ def assign_states(
     spelled = {label: _spelling(label) for label in labels}
     states = set(spelled.values())
     if declared is None:
-        _require_categorical(name, states, rows)
-        _require_one_case(name, spelled, place)
+        require_categorical(name, states, rows)
+        _require_distinct_looks(name, spelled, place)
     elif len(states) > declared:
         raise InputError(f"{quote(name)} has {len(states)} states in the data, not {declared}")
     for label in spelled:
@@ -66,15 +67,12 @@ def count_of(label: str, place: Place) -> int:
     (12, 100000)
     """
     plain = _spelling(label)
-    if (
-        not _COUNT.fullmatch(plain)
-        or _THOUSANDS.fullmatch(plain)
-        or Decimal(plain) != int(Decimal(plain))
-    ):
+    value = Decimal(plain) if _COUNT.fullmatch(plain) and not _THOUSANDS.fullmatch(plain) else None
+    if value is None or value != int(value):
         raise InputError(
             f"{place(label)}: a count is a whole number without separators, not {label[:40]!r}"
         )
-    return require_rows(int(Decimal(plain)))
+    return require_rows(int(value))
 
 
 def require_rows(rows: int) -> int:
@@ -88,7 +86,8 @@ def are_whole_numbers(labels: Iterable[str]) -> bool:
 
 
 def _spelling(label: str) -> str:
-    """1.0 is 1: pandas and spreadsheets write whole numbers both ways."""
+    """The one form of a label that files write in several: 1.0 and 1, or composed accents."""
+    label = normalize("NFKC", label)
     whole = _ZERO_DECIMALS.fullmatch(label)
     return whole[1] if whole else label
 
@@ -103,14 +102,10 @@ def _declared(label: str, states: tuple[str, ...], place: Place) -> int:
     return folded.index(own)
 
 
-def _require_categorical(name: str, states: set[str], rows: int) -> None:
+def require_categorical(name: str, states: set[str], rows: int) -> None:
     size = len(states)
-    if size > MAX_UNDECLARED_DECIMALS and all(map(_NUMBER.fullmatch, states)):
-        whole = are_whole_numbers(states)
-        continuous = not whole or MAX_UNDECLARED_INTEGERS < size < rows
-    else:
-        continuous = False
-    if continuous:
+    numeric = size > MAX_UNDECLARED_DECIMALS and all(map(_NUMBER.fullmatch, states))
+    if numeric and (not are_whole_numbers(states) or MAX_UNDECLARED_INTEGERS < size < rows):
         kind, remedy = "continuous", "bin it, leave it out"
     elif size == rows >= 5 or size > min(MAX_UNDECLARED_STATES, max(10, rows // 2)):
         kind, remedy = "like an identifier", "leave it out"
@@ -122,12 +117,12 @@ def _require_categorical(name: str, states: set[str], rows: int) -> None:
     )
 
 
-def _require_one_case(name: str, spelled: dict[str, str], place: Place) -> None:
+def _require_distinct_looks(name: str, spelled: dict[str, str], place: Place) -> None:
     """Yes and yes are usually one state, but the genotypes AA and Aa are two."""
     seen: dict[str, str] = {}
     for label, state in spelled.items():
-        if (other := seen.setdefault(state.casefold(), state)) != state:
+        if (other := seen.setdefault(state.casefold().rstrip("."), state)) != state:
             raise InputError(
-                f"{place(label)}: {quote(state)} and {quote(other)} differ only in letter case; "
-                f"list the states that are meant with --state-names {quote(name)}=..."
+                f"{place(label)}: {quote(state)} and {quote(other)} differ only in letter case or "
+                f"a full stop; list the states with --state-names {quote(name)}=..."
             )

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from .data_columns import is_missing
+from .data_columns import MAX_UNDECLARED_STATES, is_missing, require_categorical
 from .data_sources import Column, Source, TextSource
 
 _ENOUGH_ROWS = 12
@@ -17,6 +17,14 @@ def header_fault(source: Source, fault: str) -> str:
     if not isinstance(source, TextSource):
         return fault
     return f"line {source.table.header.line}: {fault}; a header must name every variable once"
+
+
+def check_top_rows(source: TextSource, undeclared: list[int]) -> None:
+    """Refuse at once a column that would be refused after counting a million distinct rows."""
+    for c in undeclared:
+        labels = {cells[c] for cells in source.top_rows if not is_missing(cells[c], None)}
+        if len(labels) > 2 * MAX_UNDECLARED_STATES:  # with room for other spellings
+            require_categorical(source.names[c], labels, len(source.top_rows))
 
 
 def without_stray_rows(
@@ -37,7 +45,7 @@ def without_stray_rows(
                 for name, (labels, codes) in zip(header, found, strict=True)
             ]
         )
-        if not (repeats & alone).any() or repeats.all():
+        if not (repeats & alone).any() or weights[repeats].sum() * _ENOUGH_ROWS > weights.sum():
             raise InputError(header_fault(source, "this row looks like data"))
         weights = weights * ~repeats
     if weights.sum() >= _ENOUGH_ROWS and alone.sum() <= 2 and not alone.all():
@@ -50,6 +58,6 @@ def without_stray_rows(
             ):
                 raise InputError(
                     f"{source.place(chosen[0], cells[0])} looks like a heading or a total, as none "
-                    "of its values occurs again; remove it, or declare the states with --states"
+                    "of its values occurs again; remove it, or list the states with --state-names"
                 )
     return weights

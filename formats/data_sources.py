@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
+from math import prod
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -18,7 +19,8 @@ from ..progress import Progress
 from .files import PathLike, naming, read_text
 from .tables import parse_table
 
-_ROW_NAMES_SEEN = 1000
+_TOP_ROWS = 1000
+_SMALL_RANGE = 16
 
 
 class Column(NamedTuple):
@@ -39,7 +41,7 @@ class Source(Protocol):
         """The first row with this label, as the user would look for it."""
 
 
-def open_source(data: Any) -> Source:
+def open_source(data: Any, wanted: Sequence[str]) -> Source:
     if isinstance(data, str | os.PathLike):
         return TextSource(data)
     if hasattr(data, "columns") and hasattr(data, "iloc"):
@@ -50,9 +52,10 @@ def open_source(data: Any) -> Source:
     if names := getattr(getattr(data, "dtype", None), "names", None):
         return _MemorySource(names, [_array(data[name], 1) for name in names])
     columns = list(_array(data, 2).T)
-    return _MemorySource(
-        getattr(data, "columns", [f"X{c + 1}" for c in range(len(columns))]), columns
-    )
+    numbered = [f"X{c + 1}" for c in range(len(columns))]
+    # An array has no names of its own, so the wanted ones serve if they cover it.
+    is_naming = len(wanted) == len(columns) and set(wanted) != set(numbered)
+    return _MemorySource(getattr(data, "columns", wanted if is_naming else numbered), columns)
 
 
 class TextSource:
@@ -61,10 +64,11 @@ class TextSource:
         with naming(path):
             self.table = parse_table(text)
             header = self.table.header.cells
-            first = [row.cells[0] for row in islice(self.table.rows(), _ROW_NAMES_SEEN)]
+            top = [row.cells for row in islice(self.table.rows(), _TOP_ROWS)]
         # R and pandas write row names under an empty header cell.
-        self._skipped = int(not header[0] and len(set(first)) == len(first))
+        self._skipped = int(not header[0] and len({cells[0] for cells in top}) == len(top))
         self.names = header[self._skipped :]
+        self.top_rows = [cells[self._skipped :] for cells in top]
 
     def records(
         self, chosen: Sequence[int], progress: Progress
@@ -91,7 +95,17 @@ class _MemorySource:
         self, chosen: Sequence[int], progress: Progress
     ) -> tuple[list[Column], NDArray[np.int64]]:
         columns = [_factorise(self._columns[c]) for c in chosen]
-        return columns, np.ones(len(columns[0].codes), np.int64)
+        shape, rows = [len(labels) for labels, _ in columns], len(columns[0].codes)
+        if not 0 < prod(shape) <= rows:
+            return columns, np.ones(rows, np.int64)
+        # Rows repeat, so count them now, and all that follows works on a short table.
+        keys = np.zeros(rows, np.intp)
+        for labels, codes in columns:
+            keys *= len(labels)
+            keys += codes
+        counts = np.bincount(keys)
+        cells = np.unravel_index(seen := np.flatnonzero(counts), shape)
+        return [Column(c.labels, own) for c, own in zip(columns, cells, strict=True)], counts[seen]
 
     def place(self, column: int, label: str) -> str:
         labels, codes = _factorise(self._columns[column])
@@ -114,6 +128,10 @@ def _factorise(values: Any) -> Column:
         return Column([*map(_label, distinct.tolist()), ""], codes % (len(distinct) + 1))
     if values.dtype == object or hasattr(values, "mask"):
         return _encode(list(map(_label, values.tolist())))
+    if values.dtype.kind == "i" and len(values):
+        codes = values.astype(np.intp)
+        if (low := int(codes.min())) + _SMALL_RANGE > (high := int(codes.max())):  # no need to sort
+            return Column(list(map(str, range(low, high + 1))), codes - low)
     distinct = np.unique(values)
     return Column(list(map(_label, distinct.tolist())), np.searchsorted(distinct, values))
 

@@ -49,8 +49,8 @@ class Table:
         for line, _, cells in _records(self._body, self.separator, self._body_line):
             if (fitted := self._fit(cells)) is None:
                 raise InputError(
-                    f"line {line} has {len(cells) - self._margin} cells, but the header on line "
-                    f"{self.header.line} has {len(self.header.cells)}"
+                    f"line {line}: expected {len(self.header.cells)} cells as on line "
+                    f"{self.header.line}, but found {len(cells) - self._margin}"
                 )
             yield Row(line, list(map(str.strip, fitted)))
 

@@ -4,10 +4,14 @@ Adding a sink leaves the statements among the earlier nodes as they are. So a gr
 nodes (a prefix) is dropped once it entails a rejected statement, and equivalent prefixes are
 merged. A node's parents must screen it off from the rest of the prefix. That alone bounds the edges
 that are still needed, by a recursion over the sets of nodes.
+
+One way to grow each class is enough. So nodes without parents come first, in rising order, and no
+later step leaves a higher sink that has parents: that sink could have come last instead.
 """
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 from ..errors import LimitError
 from ..progress import Progress
@@ -15,8 +19,8 @@ from .accepted import Accepted, sides_of
 from .bits import Lanes, Mask, all_lanes, members, subset_lanes, subsets
 from .dag import Dag
 
-MAX_PREFIXES = 60_000
-"""Inequivalent graphs on the same number of nodes that are held at once."""
+MAX_SEARCH_BYTES = 800_000_000
+"""The `Links` of the prefixes of one size: 62,500 of them on 10 variables, 390,625 on 8."""
 
 Blocks = int
 """One `Lanes` for each node u, at bit u * 2^n."""
@@ -24,8 +28,8 @@ Blocks = int
 Links = tuple[Blocks, ...]
 """For each node a of a prefix, the sets that d-connect it to each u. It identifies the class."""
 
-_Prefixes = dict[Mask, dict[Links, tuple[int, tuple[Mask, ...]]]]
-"""By their nodes and their class: the number of edges, and each node's parents in one member."""
+_Prefixes = dict[Links, tuple[int, tuple[Mask, ...]]]
+"""Classes on one set of nodes: the number of edges, and each node's parents in one member."""
 
 
 class Growth:
@@ -53,16 +57,17 @@ class Growth:
     def classes(self, most_edges: int) -> list[Dag]:
         """One member of each class, of up to so many edges, that entails only what is accepted."""
         n = self._n
-        level: _Prefixes = {0: {(0,) * n: (0, (0,) * n)}}
+        most_prefixes = 8 * MAX_SEARCH_BYTES // (n * n << n)
+        level: dict[Mask, _Prefixes] = {0: {(0,) * n: (0, (0,) * n)}}
         for size in range(n):
-            grown: _Prefixes = {}
+            grown: dict[Mask, _Prefixes] = {}
             for nodes, prefixes in level.items():
                 self._extend(nodes, prefixes, most_edges, grown)
                 self._progress(f"graphs with {most_edges} edges", size, n)
-                if sum(map(len, grown.values())) > MAX_PREFIXES:
+                if sum(map(len, grown.values())) > most_prefixes:
                     raise LimitError(
-                        f"more than {MAX_PREFIXES:,} partial graphs fit the accepted statements "
-                        "equally well; use fewer variables"
+                        f"more than {most_prefixes:,} partial graphs fit the accepted statements; "
+                        "use more rows, or fewer variables (--columns)"
                     )
             level = {nodes: self._sifted(nodes, prefixes) for nodes, prefixes in grown.items()}
         complete = level.get((1 << n) - 1, {}).values()
@@ -74,12 +79,18 @@ class Growth:
         this step and all later ones add. The lowest bound comes first."""
         everything = (1 << self._n) - 1
         steps = {everything: [(0, 0, 0)]}
+        after_edge = {everything: 0}  # the lowest bound once every further node needs a parent
         for nodes in reversed(range(everything)):
-            steps[nodes] = sorted(
-                (parents.bit_count() + steps[nodes | 1 << v][0][0], v, parents)
-                for v in members(everything - nodes)
-                for parents in self._screens(v, nodes)
-            )
+            found = []
+            for v in members(everything - nodes):
+                grown = nodes | 1 << v
+                for parents in self._screens(v, nodes):
+                    if parents:
+                        found.append((parents.bit_count() + after_edge[grown], v, parents))
+                    elif 1 << v > nodes:
+                        found.append((steps[grown][0][0], v, 0))
+            steps[nodes] = sorted(found)
+            after_edge[nodes] = next((bound for bound, _, parents in steps[nodes] if parents), 0)
         return steps
 
     def _screens(self, v: int, nodes: Mask) -> Iterator[Mask]:
@@ -91,9 +102,9 @@ class Growth:
     def _extend(
         self,
         nodes: Mask,
-        prefixes: dict[Links, tuple[int, tuple[Mask, ...]]],
+        prefixes: _Prefixes,
         most_edges: int,
-        grown: _Prefixes,
+        grown: dict[Mask, _Prefixes],
     ) -> None:
         """Give each prefix each sink that keeps the links that elementary statements demand."""
         n, block, each_block = self._n, all_lanes(self._n), self._each_block
@@ -105,9 +116,12 @@ class Growth:
             for v in members((1 << n) - 1 - nodes)
         }
         for links, (edges, graph) in prefixes.items():
+            sinks = sum(1 << v for v in members(nodes) if graph[v]) & ~reduce(or_, graph)
             for bound, v, parents in self._steps[nodes]:
                 if edges + bound > most_edges:
                     break
+                if (sinks & ~parents) >> v or (edges and not parents):
+                    continue
                 reach = 0  # an open walk to a sink ends with an edge from a parent
                 for p in members(parents):
                     reach |= links[p]
@@ -128,9 +142,7 @@ class Growth:
                         (edges + parents.bit_count(), (*graph[:v], parents, *graph[v + 1 :])),
                     )
 
-    def _sifted(
-        self, nodes: Mask, prefixes: dict[Links, tuple[int, tuple[Mask, ...]]]
-    ) -> dict[Links, tuple[int, tuple[Mask, ...]]]:
+    def _sifted(self, nodes: Mask, prefixes: _Prefixes) -> _Prefixes:
         """The prefixes that entail no rejected set-valued statement either."""
         inside = subset_lanes(nodes)
         rejected = [

@@ -32,7 +32,9 @@ class G2Test:
     def __init__(self, data: Dataset, progress: Progress) -> None:
         self._rows = data.rows
         self._sums = _log_sums(data, progress)
-        self._cells = [prod(data.sizes[v] for v in members(s)) for s in range(len(self._sums))]
+        # A state that never occurs adds nothing to G², so it adds no degree of freedom.
+        seen = [int(np.count_nonzero(np.bincount(values))) for values in data.table.cells]
+        self._cells = [prod(seen[v] for v in members(s)) for s in range(len(self._sums))]
 
     def decide(self, left: Mask, right: Mask, given: Mask) -> tuple[bool, float, float]:
         """Whether the statement is accepted; its statistic; and the threshold."""

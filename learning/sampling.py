@@ -30,7 +30,7 @@ def sample_csv(network: Network, rows: int, *, seed: int = 0, progress: Progress
         raise LimitError(
             f"a sample of this network has up to {most:,} rows; draw several with other seeds"
         )
-    cumulative = [np.cumsum(cpt.rows, axis=1)[:, :-1].astype(float) for cpt in network.cpt_list]
+    cumulative = [np.array(cpt.rows, float).cumsum(axis=1)[:, :-1] for cpt in network.cpt_list]
     labels = [np.array(states, object) for states in network.state_lists]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")

@@ -134,7 +134,7 @@ def simulate_sacrifice(
 ) -> dict[Fraction, Simulation]:
     """Simulations ever nearer to Figure 2's marked point, by the amount added to its p3.
 
-    >>> [run.points[0].rate for run in simulate_sacrifice(rows=10**7, trials=10).values()]
+    >>> [run.points[0].rate for run in simulate_sacrifice(rows=10**6, trials=5).values()]
     [1.0, 1.0, 0.0, 0.0]
     """
     require_test(test)

@@ -61,7 +61,9 @@ def _curves(simulations: Mapping[str, Simulation], title: str) -> Figure:
         promised.plot(grid, list(map(run.guarantee.chance, grid)), line, color=colour)
         if run.limit != run.cpdag:
             rates = [point.at_limit / run.trials for point in run.points]
-            measured.plot(rows, rates, line, color=colour, label="the wrong class that it converges to")
+            measured.plot(
+                rows, rates, line, color=colour, label="the wrong class that it converges to"
+            )
     measured.set_title(f"{run.test} test, {run.trials:,} trials, 95% bands", fontsize="medium")
     promised.set_title("the paper's lower bound, for the l1 test", fontsize="medium")
     measured.set(ylabel="success rate", ylim=(-0.03, 1.03))

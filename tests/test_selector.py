@@ -121,6 +121,6 @@ def test_limits(monkeypatch):
         ClassOrder(dp.classes(6))
     with pytest.raises(dp.LimitError, match="not 11"):
         Accepted.of("ABCDEFGHIJK", bool)
-    monkeypatch.setattr(growth, "MAX_PREFIXES", 3)
+    monkeypatch.setattr(growth, "MAX_SEARCH_BYTES", 64)
     with pytest.raises(dp.LimitError, match="fewer variables"):
         select(dp.IndependenceModel.of("ABCD", []))

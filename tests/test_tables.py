@@ -60,8 +60,8 @@ def test_decimal_commas_and_single_columns():
     ("text", "message"),
     [
         ("\n ,\n", "empty"),
-        ("T\nA,B\n1,2\n\n1\n1,2\n1,2\n1,2\n", "line 5 has 1 cells, but the header on line 2 has 2"),
-        ('A,B\n1,"2\n2"\n1,2,3\n1,2\n1,2\n1,2\n', "line 4 has 3 cells"),
+        ("T\nA,B\n1,2\n\n1\n1,2\n1,2\n1,2\n", "line 5: expected 2 cells as on line 2, but found 1"),
+        ('A,B\n1,"2\n2"\n1,2,3\n1,2\n1,2\n1,2\n', "line 4: .* found 3"),
         ('A,B\n1,2\n1,2\n1,"2\n1,2\n', "line 4: a quote is never closed"),
     ],
 )
