@@ -18,7 +18,7 @@ MAX_NODES = 10_000
 CORNERS = ("from\\to", "to\\from")
 """The corner cell of a plain table and of a transposed one."""
 
-_NUMBER = re.compile(r"[+-]?(?=[.,]?[0-9])([0-9]*[.,]?[0-9]*)(?:[eE][+-]?[0-9]+)?")
+_NUMBER = re.compile(r"[+-]?(?=[.,]?[0-9])([0-9]*+[.,]?[0-9]*+)(?:[eE][+-]?[0-9]+)?")
 _ONE = re.compile(r"1(?:[.,]0*)?(?:e[+-]?0+)?|true", re.IGNORECASE)
 
 

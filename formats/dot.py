@@ -21,6 +21,7 @@ _DIRS = {"forward": "->", "back": "<-", "none": "--", "both": "<->"}
 _CIRCLE_ARROWS = ("@->", "<-@", "@-@", "--@", "@--")
 _SIGNS = {*_ARROWS, *_CIRCLE_ARROWS, *"{}[]=;,:+", ""}
 _HIDDEN = {"latent", "l", "unobserved", "u", "selected", "s"}
+_FLAGS = {*_HIDDEN, "exposure", "source", "e", "outcome", "target", "o", "adjusted", "a"}
 
 _BARE = r"[\w.]++|(?<![\w.])-[0-9.]++"
 _TOKEN = rf"{_BARE}|@->|<-@|@-@|--@|@--|<->|->|<-|--|[{{}}\[\]=;,:+]|<(?:[^<>]|<[^<>]*+>)*+>"
@@ -148,12 +149,11 @@ class _Parser:
     def _chain(self, scope: _Scope) -> None:
         """A setting such as `rankdir=LR`, some nodes, or nodes joined by arrows."""
         tokens, start = self.tokens, self.tokens.position
-        if tokens.next != "{":
+        if tokens.second == "=":
             self._name()
-            if tokens.accept("="):
-                self._name()
-                return
-            tokens.position = start
+            tokens.take()
+            self._name()
+            return
         ends, arrows = [self._ends(scope)], []
         while tokens.next in _ARROWS:
             arrows.append(tokens.take())
@@ -161,7 +161,7 @@ class _Parser:
         if tokens.next in _CIRCLE_ARROWS:
             raise tokens.error(f"{tokens.next} has a circle mark, as in a PAG; a DAG has none")
         attributes = self._attributes()
-        if not arrows:
+        if attributes and not arrows:
             for node in ends[0]:
                 self.nodes[node] = self.nodes[node] | attributes
                 self._require_observed(node, attributes, start)
@@ -174,14 +174,20 @@ class _Parser:
         if tokens.next == "{" or (not self.dagitty and tokens.accept("subgraph")):
             names = self._subgraph(scope)
         else:
-            names = []
-            while not names or tokens.accept(","):
-                names.append(name := self._name())
-                self.nodes.setdefault(name, dict(scope.node))
-                while not self.dagitty and tokens.accept(":"):
-                    self._name()
-        scope.members.update(dict.fromkeys(names))
+            names = [self._node(scope)]
+            while tokens.accept(","):
+                names.append(self._node(scope))
+        if scope.depth:
+            scope.members.update(dict.fromkeys(names))
         return names
+
+    def _node(self, scope: _Scope) -> str:
+        if (name := self._name()) not in self.nodes:
+            self.nodes[name] = dict(scope.node)
+        while self.tokens.next == ":" and not self.dagitty:  # a port
+            self.tokens.take()
+            self._name()
+        return name
 
     def _subgraph(self, outer: _Scope) -> list[str]:
         if outer.depth == MAX_NESTING:
@@ -199,6 +205,11 @@ class _Parser:
         while tokens.accept("["):
             while not tokens.accept("]"):
                 key = self._name()
+                if tokens.next != "=" and key not in _FLAGS:  # as in the unquoted name X[1]
+                    fault = (
+                        f"{key[:40]!r} is no attribute; a name with brackets takes double quotes"
+                    )
+                    raise tokens.error(fault)
                 attributes[key] = self._name() if tokens.accept("=") else ""
                 if tokens.next in (",", ";"):
                     tokens.take()

@@ -1,5 +1,7 @@
 """A joint distribution as a table: a column for each variable, and one for the probability."""
 
+import unicodedata
+from collections.abc import Collection
 from fractions import Fraction
 from functools import cache
 
@@ -14,15 +16,17 @@ from .tables import Table
 from .tokens import at_line
 
 
-def read_joint(table: Table) -> Distribution:
+def read_joint(table: Table, *, as_typed: bool = False) -> Distribution:
     """Read a joint table. Cells that it leaves out are zero.
+
+    Unless `as_typed`, a state that looks like a misspelling of another is refused.
 
     >>> from .tables import parse_table
     >>> read_joint(parse_table("A,B,p\\nx,x,0.25\\nx,y,3/4")).probability({"B": "y"})
     Fraction(3, 4)
     """
     line, header = table.header
-    if (last := probability_column(header)) is None:
+    if (last := probability_column(table)) is None:
         last = len(header) - 1
     # A first column with no name holds row numbers, as R and pandas write them.
     kept = [k for k, name in enumerate(header) if k != last and (k or name)]
@@ -44,6 +48,9 @@ def read_joint(table: Table) -> Distribution:
     if not cells:
         raise at_line(line, "the table has no rows below its header")
     states = dict(zip(nodes, map(_in_order, zip(*cells, strict=True)), strict=True))
+    if not as_typed:
+        for v, node in enumerate(nodes):
+            _require_one_spelling(node, states[node], v, cells)
     return Distribution(states, zip(cells, rescaled_joint(list(cells.values())), strict=True))
 
 
@@ -69,6 +76,24 @@ def _probability(text: str) -> Fraction:
     if number < 0:
         raise InputError(f"the probability {text} is negative")
     return number
+
+
+def _require_one_spelling(
+    node: str, states: tuple[str, ...], v: int, cells: Collection[tuple[str, ...]]
+) -> None:
+    """Look-alikes such as Aa and aa are meant to differ if two cells differ only in them."""
+    spellings: dict[str, str] = {}
+    for state in states:
+        first = spellings.setdefault(
+            unicodedata.normalize("NFKC", state).casefold().rstrip("."), state
+        )
+        if first != state and not any(
+            (*cell[:v], first, *cell[v + 1 :]) in cells for cell in cells if cell[v] == state
+        ):
+            raise InputError(
+                f"{quote(node)} has the states {quote(first)} and {quote(state)}; "
+                "spell them alike or, if they differ, give --from joint"
+            )
 
 
 def _in_order(column: tuple[str, ...]) -> tuple[str, ...]:

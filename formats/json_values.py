@@ -23,7 +23,7 @@ Value: TypeAlias = "Dag | Cpdag | Network | Distribution"
 Keys = tuple[str | int, ...]
 
 _GAP = re.compile(r"[\s,:]*")
-_KINDS = {dict: "an object", list: "a list"}
+_KINDS: dict[type, str] = {dict: "an object", list: "a list"}
 
 
 class Document:

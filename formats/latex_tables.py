@@ -20,12 +20,12 @@ def network_tables(network: Network) -> str:
     for node in network.graph.topological_order():
         parents = list(map(latex_name, cpts[node].parents))
         given = rf" \mid {', '.join(parents)}" if parents else ""
-        title = rf"\multicolumn{{{len(states[node])}}}{{c}}{{$P({latex_name(node)}{given})$}}"
+        title = rf"\multicolumn{{{len(states[node])}}}{{l}}{{$P({latex_name(node)}{given})$}}"
         header = [
             [*[""] * len(parents), title],
             [*(f"${parent}$" for parent in parents), *map(latex_text, states[node])],
         ]
-        columns = "l" * len(parents) + "|" * bool(parents) + "r" * len(states[node])
+        columns = "l" * len(parents) + "|" * bool(parents) + "l" * len(states[node])
         tables.append(_tabulars(columns, header, network.labelled_rows(node)))
     return "\n".join(tables)
 
@@ -34,7 +34,7 @@ def distribution_table(distribution: Distribution) -> str:
     """The cells that are not zero."""
     header = [*(f"${latex_name(node)}$" for node in distribution.nodes), "$P$"]
     rows = ((values, [p]) for values, p in distribution.items())
-    return _tabulars("l" * len(distribution.nodes) + "|r", [header], rows)
+    return _tabulars("l" * len(distribution.nodes) + "|l", [header], rows)
 
 
 def _tabulars(

@@ -178,34 +178,34 @@ def _parse_table(text: str, name: str, notes: list[str]) -> Value | EdgeList:
     if name in ("adjacency", "pcalg"):
         return read_adjacency(table, transposed=name == "pcalg")
     if name == "joint":
-        return _read_joint(table)
-    is_headed = probability_column(table.header.cells) is not None
+        return _read_joint(table, as_typed=True)
+    is_headed = probability_column(table) is not None
     try:
         graph = read_adjacency(table)
     except InputError as as_graph:
         if is_headed:
             return _read_joint(table)
-        try:
-            return _read_joint(table)
-        except InputError as as_joint:
-            fault = f"neither an adjacency table ({as_graph}) nor a joint table ({as_joint})"
-            raise InputError(fault) from None
-    if is_headed and _is_joint(table):
+        # A 0/1 table with a slip in it can pass for a distribution on a single cell.
+        if (joint := _joint_or_none(table)) and len(joint) > 1:
+            return joint
+        raise InputError(
+            f"{as_graph}; nor is it a joint table, whose probabilities are headed p"
+        ) from None
+    if is_headed and _joint_or_none(table):
         raise InputError("this could be a graph or a joint table; give --from adjacency or joint")
     if graph.directed and table.header.cells[0].lower() not in CORNERS:
         notes.append("the adjacency table is read row to column; --from pcalg reads the transpose")
     return graph
 
 
-def _read_joint(table: Table) -> Distribution:
+def _read_joint(table: Table, *, as_typed: bool = False) -> Distribution:
     from .joint import read_joint
 
-    return read_joint(table)
+    return read_joint(table, as_typed=as_typed)
 
 
-def _is_joint(table: Table) -> bool:
+def _joint_or_none(table: Table) -> Distribution | None:
     try:
-        _read_joint(table)
+        return _read_joint(table)
     except InputError:
-        return False
-    return True
+        return None

@@ -1,11 +1,18 @@
 """Telling a file from graph text, and one format from another."""
 
+from __future__ import annotations
+
 import os
 import re
+from typing import TYPE_CHECKING
 
 from ..errors import InputError
+from ..notation.arrows import parse_edges
 from ..notation.names import QUOTED_NAME
 from .tokens import C_COMMENT
+
+if TYPE_CHECKING:
+    from .tables import Table
 
 FORMATS = (
     *("arrows", "dagitty", "dot", "modelstring", "tetrad", "adjacency", "pcalg"),
@@ -23,7 +30,7 @@ _OPENINGS = {
     "dagitty": rf"(?:p?dag|[mp]ag){_NAME}?\s*+\{{",
     "bif": rf"network{_NAME}{{0,9}}{_START}\{{|variable{_NAME}\s*+\{{|probability\s*+\(.*\{{",
     "net": rf"net{_START}\{{|(?:class|(?:discrete\s+)?node){_NAME}{_START}\{{",
-    "modelstring": r'(?:\[1\] +"|"(?=\[[^"]*+"\s*+\Z))?\[',
+    "modelstring": r'(?:\[1\] +"|"(?=\[[^"\]]*+\]\[[^"]*+"\s*+\Z))?\[',
 }
 _ARROW = re.compile("->|<-|→|←|↔")
 _QUOTED_OR_COMMENT = re.compile(r'(")(?:[^"\\\n]|\\.)*+"?|#[^\n]*')
@@ -74,20 +81,32 @@ def recognise(text: str, path: str = "") -> str:
     has_arrow = _ARROW.search(signs) or "--" in signs
     if re.search(r"[\[{]" if has_arrow else r"\[(?:pos=|exposure|outcome|adjusted|latent)", signs):
         return "dagitty"
-    # Without an arrow, several lines with several fields are a table, and not isolated nodes.
-    if not has_arrow and re.search(_FIELDS_THEN_MORE, signs):
+    if not has_arrow and re.search(_FIELDS_THEN_MORE, signs) and not _lists_nodes(text):
         return "csv"
     return "arrows"
 
 
-def probability_column(header: list[str]) -> int | None:
+def _lists_nodes(text: str) -> bool:
+    """Whether lines of `A; B` are isolated nodes. A table has numbers, or values that repeat."""
+    try:
+        nodes = parse_edges(text).nodes
+    except InputError:
+        return False
+    return len(set(nodes)) == len(nodes) and not any(re.fullmatch("[0-9.]+", n) for n in nodes)
+
+
+def probability_column(table: Table) -> int | None:
     """The last column that is headed p, prob, probability, P(...) or the like.
 
-    A lone p or P that is not last is a variable.
+    P is also a name for a variable, so before the last column it must hold some fraction.
     """
-    for column in reversed(range(len(header))):
-        name = header[column]
-        if _PROBABILITY.fullmatch(name) and (len(name) > 2 or column == len(header) - 1):
+    header = table.header.cells
+    for column, name in reversed(list(enumerate(header))):
+        if _PROBABILITY.fullmatch(name) and (
+            len(name) > 2
+            or column == len(header) - 1
+            or any(re.match(r"[0-9]*[.,/%]", row.cells[column]) for row in table.rows())
+        ):
             return column
     return None
 

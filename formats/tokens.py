@@ -13,7 +13,7 @@ C_COMMENT = r"//[^\n]*|/\*(?s:.*?)\*/"
 
 def at_line(line: int, fault: str) -> InputError:
     """The error for a fault on this line."""
-    return InputError(f"line {line}: {fault}")
+    return InputError(f"line {line}: " + fault.replace("\n", "\\n"))
 
 
 def line_of(text: str, offset: int) -> int:
@@ -45,6 +45,11 @@ class Tokens:
     @property
     def next(self) -> str:
         return self._items[self.position]
+
+    @property
+    def second(self) -> str:
+        """The token after the next."""
+        return self.next and self._items[self.position + 1]
 
     def take(self) -> str:
         if not (item := self._items[self.position]):

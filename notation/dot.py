@@ -21,5 +21,7 @@ def dot_text(body: str) -> str:
     >>> print(dot_text(dot_name('a "b" &lt;')[1:-1]))
     a "b" &lt;
     """
+    if "\\" not in body and "&" not in body:
+        return body
     text = re.sub(r'\\(?:(["\\])|\n)', r"\1", body)
     return re.sub(r"&#?\w{1,32};", lambda entity: html.unescape(entity[0]), text)
