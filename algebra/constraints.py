@@ -24,10 +24,9 @@ from ..progress import Progress, silent
 from .cpt_minors import CptMinors, Sides
 from .exportable import Exportable, heading
 from .joint import JointSymbols, joint_legend, simplex
-from .parametrisation import Parametrisation, States, domain, legend
+from .parametrisation import Cell, Parametrisation, States, domain, legend, symbol_rows
 from .polynomial import MAX_POLYNOMIALS, MAX_TERMS_IN_ALL, Polynomial, too_large
 from .substitution import checked_substitutions, substituted_legend
-from .templates import Cell
 
 if TYPE_CHECKING:
     from .network import Network
@@ -136,7 +135,8 @@ def poly(
     ancestors = () if joint else sorted(reachable(variables, model.dag.parent_lists))
     parameters = model.parameters(ancestors)
     symbols = source.meanings() if isinstance(source, JointSymbols) else {}
-    substitutions = checked_substitutions(substitute or {}, symbols if joint else model)
+    rows = [*symbol_rows(parameters), list(symbols)]
+    substitutions = checked_substitutions(substitute or {}, symbols if joint else model, rows)
     replacements = {old: Polynomial(new) for old, new in substitutions.items()}
     rewrite = Polynomial.expand if expand else Polynomial.factor
     found: list[Constraint] = []

@@ -2,30 +2,38 @@
 
 from collections.abc import Callable, Iterable
 from functools import cache, partial
+from itertools import product
 from math import prod
-from operator import itemgetter
 from typing import Any
 
-from .parametrisation import Parametrisation
-from .pieces import Nodes, Piece, Splitter
-from .polynomial import require_terms
-from .templates import Cell, Template
-from .terms import term_count, write_expanded
-
-_TERMS_TO_COUNT = 500
+from ..notation.expressions import write_product
+from .outline import Outline, selector
+from .parametrisation import Cell, Nodes, Parametrisation
+from .pieces import Piece, Splitter
+from .polynomial import Polynomial, require_terms
+from .templates import ExpandedTemplate, FactoredTemplate
+from .terms import Monomials, Terms, write_expanded
 
 Sides = tuple[Nodes, Nodes, Nodes]
 """The positions of a statement's left, right and given variables."""
+
+_SYMBOLS_TO_TIDY = 8
 
 
 class CptMinors:
     """Writes P(u,v,w)P(w) - P(u,w)P(v,w). Statements of one graph share their pieces."""
 
     def __init__(self, model: Parametrisation, *, expand: bool, factor: bool) -> None:
-        self._model, self._expand, self._factor = model, expand, factor
+        self._model, self._expand = model, expand
         self._splitter, self._row = Splitter(model), cache(model.row)
+        self._template: Callable[[Outline], Any] = cache(
+            partial(ExpandedTemplate, monomials=Monomials())
+            if expand
+            else partial(FactoredTemplate, always_split=factor)
+        )
+        self._tidy = cache(_tidy)
         self._pieces: dict[Sides, list[Piece]] = {}
-        self._known: dict[Piece, tuple[int, Nodes, Callable[[Cell], Any]]] = {}
+        self._known: dict[Piece, tuple[int, Callable[[Cell], Any]]] = {}
 
     def terms(self, sides: Sides) -> int:
         """An estimate for each polynomial of a statement, which is 0 if it is entailed.
@@ -48,26 +56,60 @@ class CptMinors:
         cells = [(*cell, 1) for cell in cells]
         columns = []
         for piece in self._pieces[sides]:
-            _, variables, write = self._known[piece]
-            select = itemgetter(*[place.get(v, -1) for v in variables])
-            keys = map(select, cells)
-            columns.append(map(write, keys if len(variables) > 1 else zip(keys)))
+            select = selector([place.get(v, -1) for v in piece.given + piece.left + piece.right])
+            columns.append(map(self._known[piece][1], map(select, cells)))
         return list(map(write_expanded if self._expand else _join, zip(*columns, strict=True)))
 
-    def _learn(self, piece: Piece) -> tuple[int, Nodes, Callable[[Cell], Any]]:
-        template = Template(self._model, piece, self._row)
-        terms = self._splitter.terms(piece, expanded=self._expand)
-        advice = (
-            "condition on parents of the two sides, use fewer states, "
-            "or ask `dagproof entails` whether it is zero"
-        )
-        require_terms(terms, template.symbol_count, "a polynomial", advice)
-        if self._expand and terms <= _TERMS_TO_COUNT:  # or errors in the estimates would multiply
-            longest = (0,) * len(piece.given) + (1,) * len(piece.left + piece.right)
-            terms = term_count(template.terms(longest)) or 1
-        write = template.expanded if self._expand else partial(template.factored, self._factor)
-        self._known[piece] = terms, template.variables, cache(write)
+    def _learn(self, piece: Piece) -> tuple[int, Callable[[Cell], Any]]:
+        template = self._template(Outline.of(self._model, piece))
+        write = self._expanded if self._expand else self._factored
+        self._known[piece] = template.size, cache(partial(write, piece, template))
         return self._known[piece]
+
+    def _factored(self, piece: Piece, template: FactoredTemplate, cell: Cell) -> str:
+        at_zero = [v for v, state in zip(piece.given, cell, strict=False) if not state]
+        arguments = []
+        for v, row in self._rows(piece, cell):
+            # For a given node, the template uses the first symbol of each row and no other.
+            arguments += [f"(1 - {' - '.join(row)})"] * len(row) if v in at_zero else row
+        factors = []
+        for form, power in template.factors(tuple(map(bool, cell[len(piece.given) :]))):
+            text = form.format(*arguments)
+            if " " not in form and text.startswith("(1 - "):
+                text = text[1:-1]
+            elif " " in form and form.count("{") <= _SYMBOLS_TO_TIDY and "(" in text:
+                text = self._tidy(text)
+            factors.append((text, power))
+        return write_product(factors)
+
+    def _expanded(self, piece: Piece, template: ExpandedTemplate, cell: Cell) -> Terms:
+        own = tuple([cell[piece.given.index(v)] > 0 for v in piece.owners if v in piece.given])
+        symbols = [symbol for _, row in self._rows(piece, cell) for symbol in row]
+        return template.terms(own, tuple(map(bool, cell[len(piece.given) :]))).named(symbols)
+
+    def _rows(self, piece: Piece, cell: Cell) -> list[tuple[int, list[str]]]:
+        """The rows of the piece's CPTs that agree with the given states, each with its node.
+
+        Templates know only states 0 and 1, so a higher state changes places with state 1.
+        """
+        counts, parent_lists = self._model.counts, self._model.dag.parent_lists
+        orders = {
+            v: [0, state, *range(2, state), 1, *range(state + 1, counts[v])]
+            for v, state in zip(piece.given + piece.left + piece.right, cell, strict=True)
+            if state > 1
+        }
+        choices = orders | {v: [state] for v, state in zip(piece.given, cell, strict=False)}
+        rows = []
+        for v in piece.owners:
+            for parents in product(*[choices.get(p) or range(counts[p]) for p in parent_lists[v]]):
+                row = self._row(v, parents)
+                rows.append((v, [row[k - 1] for k in orders[v][1:]] if v in orders else row))
+        return rows
+
+
+def _tidy(factor: str) -> str:
+    """The shorter form, such as `b0 - b1` for `(1 - b1) - (1 - b0)`."""
+    return min(Polynomial(factor).expand().expression, factor, key=len)
 
 
 def _join(factors: tuple[str, ...]) -> str:

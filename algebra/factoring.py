@@ -15,8 +15,8 @@ Powers = list[tuple[Flint, int]]
 _TERMS_TO_REORDER = 40
 
 
-def irreducibles(polynomial: Flint) -> tuple[int, Powers]:
-    """A non-zero `fmpz_mpoly` as a whole number times powers of irreducible polynomials.
+def irreducibles(polynomial: Flint) -> tuple[Any, Powers]:
+    """A polynomial as a number times powers of irreducible polynomials.
 
     If it is A*x + B with A and B free of x, then just one of its irreducible factors holds x, and
     gcd(A, B) is the product of the others. That one gcd is far cheaper than general factoring.
@@ -26,12 +26,12 @@ def irreducibles(polynomial: Flint) -> tuple[int, Powers]:
         degrees = polynomial.degrees()
         if 1 not in degrees:
             constant, others = fmpq_mpoly(polynomial).factor()  # fmpz_mpoly's can overflow
-            return int(constant), others + factors
+            return constant, others + factors
         x = len(degrees) - 1 - degrees[::-1].index(1)
         rest = polynomial.derivative(x).gcd(polynomial.subs({x: 0}))
         factors.insert(0, (polynomial if rest.is_one() else polynomial / rest, 1))
         polynomial = rest
-    return int(polynomial.leading_coefficient()), factors
+    return polynomial.leading_coefficient() if polynomial else 0, factors
 
 
 def write_factors(constant: Any, factors: Powers) -> list[tuple[str, int]]:

@@ -5,13 +5,10 @@ from math import prod
 
 from ..notation.expressions import enclosed, grouped
 from ..notation.system import Caption
-from .parametrisation import Parametrisation
+from .parametrisation import Cell, Nodes, Parametrisation
 from .polynomial import too_large
 
 MAX_JOINT_SYMBOLS = 65_536
-
-Cell = tuple[int, ...]
-Nodes = tuple[int, ...]
 
 
 class JointSymbols:

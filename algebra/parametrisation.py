@@ -20,6 +20,12 @@ if TYPE_CHECKING:
 States = int | Mapping[str, int]
 """One number of states for all variables, or a number for some while the others have two."""
 
+Nodes = tuple[int, ...]
+"""Positions of nodes."""
+
+Cell = tuple[int, ...]
+"""For each of some nodes, the position of a state."""
+
 MAX_STATES = 10_000
 
 # p is for joint probabilities, and o looks like a zero.
@@ -97,7 +103,7 @@ class Parametrisation:
         names = self.dag.nodes
         return {names[v]: self.states[v][state] for v, state in zip(nodes, cell, strict=True)}
 
-    def cells(self, nodes: Iterable[int]) -> Iterator[tuple[int, ...]]:
+    def cells(self, nodes: Iterable[int]) -> Iterator[Cell]:
         """Every joint state of some nodes, the last running fastest."""
         return product(*[range(self.counts[v]) for v in nodes])
 
@@ -106,7 +112,7 @@ class Parametrisation:
         pairs = zip(nodes, cell, strict=True)
         return "".join([str(state).zfill(len(str(self.counts[v] - 1))) for v, state in pairs])
 
-    def row(self, node: int, parents: tuple[int, ...]) -> list[str]:
+    def row(self, node: int, parents: Cell) -> list[str]:
         """The symbols of states 1, 2, ... of a node, given the states of its parents."""
         count, given = self.counts[node], self.digits(self.dag.parent_lists[node], parents)
         own = [self.digits([node], [state]) for state in range(1, count)] if count != 2 else [""]
@@ -114,7 +120,7 @@ class Parametrisation:
             return [self._letters[node] + state + given for state in own]
         return [f"v{node + 1}x{state}{given}".rstrip("x") for state in own]
 
-    def entry(self, node: int, state: int, parents: tuple[int, ...]) -> str:
+    def entry(self, node: int, state: int, parents: Cell) -> str:
         """One conditional probability as an expression."""
         row = self.row(node, parents)
         return row[state - 1] if state else " - ".join(["1", *row])
@@ -175,9 +181,14 @@ def legend(parameters: Mapping[str, Mapping[str, Any]]) -> dict[str, Caption]:
     }
 
 
-def domain(parameters: Mapping[str, Mapping[str, Any]]) -> list[str]:
-    """The entries of the CPTs, none of which may be negative."""
+def symbol_rows(parameters: Mapping[str, Mapping[str, Any]]) -> list[list[str]]:
+    """The symbols of each row of each CPT."""
     rows: dict[tuple[str, ...], list[str]] = {}
     for symbol, meaning in parameters.items():
-        rows.setdefault((meaning["node"], *meaning["parents"].values()), ["1"]).append(symbol)
-    return [*parameters, *map(" - ".join, rows.values())]
+        rows.setdefault((meaning["node"], *meaning["parents"].values()), []).append(symbol)
+    return list(rows.values())
+
+
+def domain(parameters: Mapping[str, Mapping[str, Any]]) -> list[str]:
+    """The entries of the CPTs, none of which may be negative."""
+    return [*parameters, *(" - ".join(["1", *row]) for row in symbol_rows(parameters))]

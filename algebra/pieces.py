@@ -14,13 +14,10 @@ Each CPT goes into one piece, so different pieces have no symbol in common.
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import accumulate
-from math import prod
 from typing import NamedTuple
 
 from ..graphs.paths import reachable
-from .parametrisation import Parametrisation
-
-Nodes = tuple[int, ...]
+from .parametrisation import Nodes, Parametrisation
 
 
 class Piece(NamedTuple):
@@ -81,32 +78,6 @@ class Splitter:
             on_hinge = len(ends) == 1 and ends[0] in hinges
             pieces.append(Piece(tuple(owners), tuple(seen), near, far, on_hinge))
         return pieces
-
-    def terms(self, piece: Piece, *, expanded: bool) -> int:
-        """An estimate of a piece's longest polynomial: its terms before like ones are collected."""
-        counts, parents = self._counts, self._parents
-        owners, given = set(piece.owners), set(piece.given)
-        borrowed = set(piece.left + piece.right) - owners
-        inside = {v: [p for p in parents[v] if p in owners] for v in owners}
-
-        def size(fixed: Nodes) -> int:
-            """Of T at one state of some ends. Other CPTs than their ancestors' sum to one."""
-            needed = reachable(owners & given.union(fixed), inside)
-            summed = prod([2 * counts[v] - 1 for v in needed if v not in given and v not in fixed])
-            at_zero = prod([counts[v] for v in owners & given]) if expanded else 1
-            return summed * at_zero * 2 ** len(borrowed.difference(fixed))
-
-        if piece.right:
-            both = size(piece.left + piece.right)
-            by_totals = both * size(()) + size(piece.left) * size(piece.right)
-            ends = owners.intersection(piece.left + piece.right)
-            return min(by_totals, 2 * both**2 * prod([2 * counts[v] - 2 for v in ends]))
-        terms = size(piece.left)
-        if not expanded:
-            return 2 * terms
-        if not piece.left:
-            return terms * (terms + 1) // 2
-        return terms * (2 * terms if piece.on_hinge else size(()))
 
     def _hinges(
         self,

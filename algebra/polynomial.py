@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
-from math import comb, prod
+from math import comb, gcd, lcm
 from typing import TYPE_CHECKING
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -24,7 +24,7 @@ from ..notation.expressions import (
     write_product,
 )
 from ..notation.typesetting import latex_expression
-from .factoring import Flint, write_factors, write_sum
+from .factoring import Flint, irreducibles, write_factors, write_sum
 
 if TYPE_CHECKING:
     import sympy
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 MAX_POLYNOMIALS = 1_000_000
 MAX_TERMS_IN_ALL = 50_000_000
 MAX_TERMS = 5_000_000
-MAX_EXPONENTS = 1_000_000_000
+MAX_EXPONENTS = 400_000_000
 """flint keeps a byte for every symbol in every term."""
 
 _CHARACTERS_SHOWN = 2000
@@ -65,10 +65,13 @@ class Polynomial:
         constant, powers = fmpq(1), Counter[str]()
         distinct: dict[str, Flint] = {}
         for text, exponent in split_product(self.expression):
-            number, factors = Polynomial(text)._in_flint().factor()
+            number, factors = irreducibles(Polynomial(text)._in_flint())
             constant *= number**exponent
             for factor, power in factors:
-                distinct[key := str(factor)] = factor
+                scale = _content(factor)
+                constant *= scale ** (power * exponent)
+                primitive = factor / scale
+                distinct[key := str(primitive)] = primitive
                 powers[key] += power * exponent
         if not constant:
             return Polynomial("0")
@@ -84,13 +87,12 @@ class Polynomial:
         """The exact value at a point."""
         from .exact import fraction
 
-        @cache
         def atom(token: str) -> Fraction:
             if token[0].isalpha() and token not in values:
                 raise InputError(f"no value is given for {token}")
             return fraction(values[token] if token[0].isalpha() else token)
 
-        return fold(self.expression, atom, lambda terms: sum(terms, Fraction()), _product, pow)
+        return Fraction(fold(self.expression, cache(atom)))
 
     def sympy(self) -> sympy.Expr:
         """The same form as a SymPy expression, in symbols without assumptions."""
@@ -105,7 +107,7 @@ class Polynomial:
 
     def _in_flint(self) -> Flint:
         symbols = self.symbols
-        terms = fold(self.expression, lambda _: 1, sum, prod, lambda n, k: comb(n + k - 1, k))
+        terms = fold(self.expression, lambda _: 1, power=lambda n, k: comb(n + k - 1, k))
         require_terms(terms, len(symbols), "multiplied out, a polynomial", "leave it as a product")
         ring = fmpq_mpoly_ctx.get(symbols or ("unused",), "lex")
         return fmpq_mpoly(self.expression.replace("**", "^"), ring)
@@ -145,12 +147,15 @@ def require_terms(terms: int, symbols: int, what: str, advice: str) -> None:
         raise too_large(what, terms, "terms", limit, advice)
 
 
+def _content(polynomial: Flint) -> fmpq:
+    """The number to divide by for coprime whole coefficients, the first of them positive."""
+    numbers = polynomial.coeffs()
+    size = fmpq(gcd(*[int(c.p) for c in numbers]), lcm(*[int(c.q) for c in numbers]))
+    return size if numbers[0] > 0 else -size
+
+
 def too_large(what: str, size: int, unit: str, limit: int, advice: str) -> LimitError:
     amount = f"{size:,}" if size < 10**12 else f"{Decimal(size):.1e}"
     return LimitError(
         f"{what} would have an estimated {amount} {unit}, and the limit is {limit:,}; {advice}"
     )
-
-
-def _product(factors: list[Fraction]) -> Fraction:
-    return prod(factors, start=Fraction(1))

@@ -5,7 +5,7 @@ in the CPT parameters, memoise its marginals, and are told which statements are 
 compute only the polynomials that dagproof prints. dagproof's time includes its text and legend.
 Factoring in flint is timed without text; expansion is timed both ways. Singular's time is that of
 its process, less the time that it takes to start. Times are the best of three, except for flint's
-factoring, which runs once.
+factoring and text, which run once.
 """
 
 import random
@@ -116,14 +116,15 @@ def commands():
 
 
 if __name__ == "__main__":
-    table(
-        "All polynomials of a DAG",
-        ["n", "form", "dagproof", "peer", "its time", "ratio"],
-        (row for n, count in ((5, 20), (6, 8)) for row in compare(n, count)),
-    )
+    # These go first: a child's peak memory counts that of this process when it starts.
     measured = ((name, *process(DAGPROOF, *arguments, repeat=1)) for name, arguments in commands())
     table(
         "`poly` and `ideal` as whole processes",
         ["input", "time", "memory"],
         ([name, duration(taken), f"{peak:.0f} MB"] for name, taken, peak in measured),
+    )
+    table(
+        "All polynomials of a DAG",
+        ["n", "form", "dagproof", "peer", "its time", "ratio"],
+        (row for n, count in ((5, 12), (6, 6)) for row in compare(n, count)),
     )

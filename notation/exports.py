@@ -15,7 +15,7 @@ from .typesetting import latex_system
 
 # No system reserves these. Macaulay2 names its outputs o1, o2, ...
 _SAFE_SYMBOL = re.compile("[a-np-z][0-9]*(x[0-9]+)?")
-_SAFE_WORDS = {name for name in GREEK_NAMES if name.islower()} - {"lambda", "pi", "zeta"}
+_SAFE_WORDS = {name for name in GREEK_NAMES if name.islower()} - {"chi", "lambda", "pi", "zeta"}
 
 
 def export(system: System, to: str) -> Iterator[str]:
@@ -163,13 +163,14 @@ def _prefix(expression: str) -> str:
     def multiply(factors: list[str]) -> str:
         return f"(* {' '.join(factors)})"
 
-    return fold(
+    term: str = fold(
         expression,
         atom,
         lambda terms: f"(+ {' '.join(terms)})",
         multiply,
         lambda base, exponent: multiply([base] * exponent),
     )
+    return term
 
 
 def _smtlib(system: System) -> Iterator[str]:

@@ -6,9 +6,8 @@ parentheses. `+` and `-` between terms have a space on each side. It is parsed, 
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import TypeVar
-
-Value = TypeVar("Value")
+from math import prod
+from typing import Any
 
 SYMBOL = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 TOKEN = re.compile(rf"{SYMBOL.pattern}|[0-9]+(?:/[0-9]+)?|\*\*[0-9]+|[-+()]")
@@ -19,20 +18,19 @@ TERMS_IN_A_GROUP = 1000
 
 def fold(
     expression: str,
-    atom: Callable[[str], Value],
-    add: Callable[[list[Value]], Value],
-    multiply: Callable[[list[Value]], Value],
-    power: Callable[[Value, int], Value],
-) -> Value:
+    atom: Callable[[str], Any],
+    add: Callable[[list[Any]], Any] = sum,
+    multiply: Callable[[list[Any]], Any] = prod,
+    power: Callable[[Any, int], Any] = pow,
+) -> Any:
     """Compute an expression in any ring. `atom` gets each symbol and number, and -1 for a minus.
 
-    >>> from math import prod
-    >>> fold("2*(1 - 4)**2", int, sum, prod, pow)
+    >>> fold("2*(1 - 4)**2", int)
     18
     """
-    outer: list[tuple[list[Value], list[Value]]] = []
-    terms: list[Value] = []
-    factors: list[Value] = []
+    outer: list[tuple[list[Any], list[Any]]] = []
+    terms: list[Any] = []
+    factors: list[Any] = []
     for token in TOKEN.findall(f"({expression})"):
         if token in "+-)":
             if factors:

@@ -9,10 +9,13 @@ import pytest
 import sympy
 
 import dagproof as dp
-from dagproof.notation.latex import latex_document, latex_name, latex_text
+from dagproof.algebra.polynomial import Polynomial
+from dagproof.notation.latex import GREEK_NAMES, latex_document, latex_name, latex_text
 
 AWKWARD = r'G_Na -> "blood type" -> "50%"; I -> E -> Größe; G_Na -> "a\\b{ \" $#;"; E -> "50%"'
 OWN_SYMBOLS = {"a": "I", "b0": "E", "b1": "G_Na", "c": "1/3"}
+SIX_STATES = [f"b{state}{parent}" for state in range(1, 6) for parent in range(6)]
+GREEK = sorted(name for name in GREEK_NAMES - {"lambda"} if name.islower())
 
 
 @pytest.fixture(scope="module")
@@ -23,6 +26,9 @@ def results():
         dp.poly("A -> B", "A _||_ B", substitute={"a": "1/2", "b0": 0, "b1": 1}),
         dp.poly("A; B", "A _||_ B"),
         dp.poly("A -> B -> C -> D -> E -> F", "A _||_ F", expand=True),
+        dp.poly(
+            "A -> B", "A _||_ B", states=6, substitute=dict(zip(SIX_STATES, GREEK, strict=False))
+        ),
         dp.ideal('I -> E -> "50%"', states={"E": 3}),
     ]
 
@@ -32,8 +38,6 @@ def expressions(result):
 
 
 def term_counts(result):
-    from dagproof.algebra.polynomial import Polynomial
-
     return [
         Polynomial(text).expand().expression.count(" ") // 2 + 1 for text in expressions(result)
     ]
@@ -99,7 +103,7 @@ def test_z3_decides_the_exports(results):
         return solver.check() == z3.sat
 
     verdicts = [satisfiable(result.export("smtlib")) for result in results]
-    assert verdicts == [True, True, False, True, True, True]
+    assert verdicts == [True, True, False, True, True, True, True]
     chain = dp.poly("X -> Y -> Z", "X _||_ Z").export("smtlib") + "(assert (< 0 x y0 y1 1))"
     assert satisfiable(chain)
     assert not satisfiable(chain + "(assert (distinct z0 z1))")
@@ -127,3 +131,10 @@ def test_the_published_macaulay2_cases(shared, tmp_path):
 def test_a_document_goes_to_a_file(run, tmp_path):
     assert run("poly", "X -> Y", "--to", "latex-document", "-o", tmp_path / "a.tex").out == ""
     assert (tmp_path / "a.tex").read_text().startswith(r"\documentclass")
+
+
+def test_a_notebook_shows_the_start_of_a_long_system():
+    assert dp.polynomials("X -> Y")[0]._repr_latex_() == "$x (1 - x) (y_{1} - y_{0})$"
+    shown = dp.poly("A -> B -> C -> D -> E")._repr_latex_()
+    assert r"\vdots" in shown
+    assert len(shown.splitlines()) < 70

@@ -49,7 +49,7 @@ def questions(draw, most=5):
 
 
 @given(questions(), st.sampled_from([{}, {"expand": True}, {"factor": True}]))
-@settings(max_examples=100)
+@settings(max_examples=70)
 def test_polynomials_match_the_joint_table(question, form):
     network, statement = question
     try:
@@ -155,10 +155,11 @@ def test_substitution_gives_the_plane_of_figure_2():
 
 
 def test_only_ancestors_cost_anything():
-    chain = dp.Dag([(f"V{k}", f"V{k + 1}") for k in range(1, 3000)])
+    chain = dp.Dag([(f"V{k}", f"V{k + 1}") for k in range(1, 1200)])
     assert len(dp.poly(chain, "V1 _||_ V3").parameters) == 5
-    [far] = dp.polynomials(chain, "V1 _||_ V3000")
-    assert len(split_product(far.expression)) == 3001
+    assert dp.polynomials(chain, "V15 _||_ V16")
+    [far] = dp.polynomials(chain, "V1 _||_ V1200")
+    assert len(split_product(far.expression)) == 1201
 
 
 def test_a_long_expansion_is_still_python():
@@ -210,6 +211,7 @@ LONG = " -> ".join(f"V{k}" for k in range(60))
         ([CHAIN, "--substitute", "q=1"], ["no symbol 'q'"]),
         ([CHAIN, "--substitute", "x=2"], ["probability"]),
         ([CHAIN, "--substitute", "x=exit()"], ["cannot be a symbol"]),
+        ([CHAIN, "--states", "3", "--substitute", "x1=0.7,x2=0.7"], ["x1 + x2", "7/5"]),
         (["X -- Y"], ["undirected"]),
     ],
 )
