@@ -5,7 +5,7 @@ PC uses the G² test at its default level of 0.05, and also at 0.01; GES uses th
 recovery is the exact CPDAG: of the network if it is faithful, and of any minimal class if not.
 "With ties" also counts a right class among those that `learn` lists as tied. The networks have 5
 binary variables and half of all edges (random_networks.py), and played no part in tuning. The last
-table times the whole command on files. The run takes about three minutes, most of it in GES.
+table times the whole command on files. The run takes two to three minutes, most of it in GES.
 """
 
 import random
@@ -24,7 +24,7 @@ import dagproof as dp
 from dagproof.learning.sampling import CountSampler, sample_csv
 
 ROWS = (1_000, 10_000, 100_000)
-NETWORKS = 50
+NETWORKS = 60
 
 
 def marks(cpdag):

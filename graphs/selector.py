@@ -11,7 +11,7 @@ Cpdag.parse('A -> C; B -> C; C -> D')
 Cpdag.parse('X -- Y; Y -- Z')
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import count
 
 from ..errors import LimitError
@@ -61,7 +61,8 @@ def sparsest_classes(
     """
     growth = Growth(_accepted(statements), progress)
     # The complete graph entails nothing, so this ends.
-    return _ranked(next(filter(None, map(growth.classes, count(growth.least_edges)))), states)
+    sparsest = next(filter(None, map(growth.classes, count(growth.least_edges))))
+    return _ranked(sparsest, states, progress)
 
 
 def minimal_to(statements: Statements, *, states: Mapping[str, int] | None = None) -> list[Cpdag]:
@@ -77,7 +78,7 @@ def minimal_to(statements: Statements, *, states: Mapping[str, int] | None = Non
         entailed = dag.independencies()
         if not any(entailed <= sparser for sparser in minimal.values()):
             minimal[dag] = entailed
-    return _ranked(minimal, states)
+    return _ranked(list(minimal), states, silent)
 
 
 def require_minimal_size(n: int) -> None:
@@ -92,8 +93,12 @@ def _accepted(statements: Statements) -> Accepted:
     return statements if isinstance(statements, Accepted) else Accepted.of_model(statements)
 
 
-def _ranked(dags: Iterable[Dag], states: Mapping[str, int] | None) -> list[Cpdag]:
-    classes = [dag.cpdag() for dag in dags]
-    locate(states := states or {}, classes[0].compelled.index)
-    sizes = [states.get(node, 2) for node in classes[0].nodes]
-    return sorted(classes, key=lambda cpdag: default_rank(cpdag, sizes))
+def _ranked(dags: list[Dag], states: Mapping[str, int] | None, progress: Progress) -> list[Cpdag]:
+    locate(states := states or {}, dags[0].index)
+    sizes = [states.get(node, 2) for node in dags[0].nodes]
+    ranks = {}
+    for done, dag in enumerate(dags, 1):
+        cpdag = dag.cpdag()
+        ranks[cpdag] = default_rank(cpdag, sizes)
+        progress("ordering the ties", done, len(dags))
+    return sorted(ranks, key=ranks.__getitem__)

@@ -49,6 +49,7 @@ def plot_cube() -> Figure:
         axes.set(**{f"{axis}label": label, f"{axis}lim": (0, 1), f"{axis}ticks": (0.5, 1)})
         getattr(axes, f"{axis}axis").pane.set_visible(False)
     axes.set_xticks((0, 0.5, 1))
+    axes.xaxis.labelpad = 14
     axes.grid(False)
     axes.set_box_aspect((1, 1, 1), zoom=0.88)
     axes.view_init(elev=16, azim=-17)
