@@ -105,6 +105,10 @@ class Distribution:
             values = tuple(names[k] for names, k in zip(self.state_lists, cell, strict=True))
             yield values, Fraction(weight, total)
 
+    def listing(self) -> str:
+        """The non-zero cells on one line."""
+        return "; ".join(f"P({join_names(cell)}) = {p}" for cell, p in self.items())
+
     def __len__(self) -> int:
         """The number of non-zero cells."""
         return len(self.table.weights)

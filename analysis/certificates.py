@@ -12,7 +12,6 @@ from ..algebra.holding import complement, failing_cell, surviving
 from ..algebra.network import Network
 from ..errors import DagproofError, InputError, LimitError
 from ..formats.files import PathLike, write_file
-from ..graphs.cpdag import Cpdag
 from ..graphs.dag import Dag
 from ..graphs.enumeration import shapes
 from ..graphs.model import IndependenceModel
@@ -40,11 +39,10 @@ def certify(result: Any, *, to_file: PathLike | None = None) -> Certificate:
         return _issue(_of_classification(result), to_file)
     if not hasattr(result, "entailed"):
         raise InputError("only the results of entails and classify have certificates")
-    graph = result.graph.member() if isinstance(result.graph, Cpdag) else result.graph
-    statement = result.statement
+    graph, statement = result.dag, result.statement
     content: Certificate = {"graph": graph.to_json(), "statement": statement.to_json()}
     if result.entailed:
-        content = {"claim": "entailed", **content, "near": list(Split.of(graph, statement).near)}
+        content = {"claim": "entailed", **content, "near": list(result.split.near)}
     else:
         proof = _counterexample(graph, statement)
         content = {"claim": "not-entailed", **content, "counterexample": proof}

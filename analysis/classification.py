@@ -10,7 +10,7 @@ from ..algebra.weakest import weakest_dependence
 from ..errors import InputError, LimitError
 from ..formats.files import PathLike
 from ..formats.reading import read, read_graph
-from ..graphs.cpdag import Cpdag
+from ..graphs.cpdag import Cpdag, as_dag
 from ..graphs.dag import Dag
 from ..graphs.minimal import minimal_classes
 from ..graphs.model import IndependenceModel, require_same_nodes
@@ -42,11 +42,8 @@ def classify(
     if isinstance(value, Dag | Cpdag):
         raise InputError("classify needs probabilities, and this is only a graph")
     own = value.graph if isinstance(value, Network) else None
-    dag = own
-    if graph is not None:
-        given = read_graph(graph)
-        dag = given.member() if isinstance(given, Cpdag) else given
-        require_same_nodes(value.nodes, dag.nodes)
+    dag = own if graph is None else as_dag(read_graph(graph))
+    require_same_nodes(value.nodes, (dag or value).nodes)
     progress("finding the statements that hold", 0, 1)
     try:
         model = value.independencies()

@@ -12,6 +12,7 @@ from ..algebra.weakest import weakest_dependence
 from ..errors import DagproofError, InputError, LimitError
 from ..formats.files import PathLike
 from ..formats.reading import read_network
+from ..graphs.model import IndependenceModel
 from ..graphs.statement import Statement
 from ..notation.names import quote
 from ..notation.numbers import roughly
@@ -68,18 +69,25 @@ def perturb(
             raise InputError(
                 f"{quote(node)} has one state, so no network on this graph is faithful"
             )
+    moved, holding = nearby_faithful(original, epsilon)
+    weakest = weakest_dependence(moved.distribution(), holding)
+    radius = weakest.l1 / 8 if weakest else Fraction(1)
+    return Perturbation(
+        moved, original.distance(moved), radius, weakest.statement if weakest else None
+    )
+
+
+def nearby_faithful(network: Network, epsilon: Fraction) -> tuple[Network, IndependenceModel]:
+    """A faithful network nearer than epsilon, with its I(P). A faithful one stays as it is."""
     # Each row moves by at most `share`, so the joint moves by at most n times that.
     share = Fraction(1, 10)
-    while share * len(original.nodes) >= epsilon:
+    while share * len(network.nodes) >= epsilon:
         share /= 10
-    candidate = original
+    candidate = network
     for seed in range(_ATTEMPTS):
-        if (holding := candidate.independencies()) == original.graph.independencies():
-            weakest = weakest_dependence(candidate.distribution(), holding)
-            radius = weakest.l1 / 8 if weakest else Fraction(1)
-            statement = weakest.statement if weakest else None
-            return Perturbation(candidate, original.distance(candidate), radius, statement)
-        candidate = _mixed(original, share, Random(seed), parts=100 * 10**seed)
+        if (holding := candidate.independencies()) == network.graph.independencies():
+            return candidate, holding
+        candidate = _mixed(network, share, Random(seed), parts=100 * 10**seed)
     raise DagproofError(f"no faithful network was found in {_ATTEMPTS} attempts")
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from ..formats.files import PathLike
 from ..graphs.orderly import labelled_dag_count, most_shards, shape_estimate
 
 
@@ -96,7 +97,13 @@ class Claim:
     """Where it is claimed."""
     method: str
     """What is computed. A checkpoint is resumed only under the same words."""
+    remains: str = ""
+    """The step that no program takes, and that stays the paper's argument."""
+    instance: Callable[[], str] = str
+    """Works out one case for a reader."""
     examine: Callable[[Shard], Evidence]
+    least: int = 1
+    """The least size at which it says anything."""
     limit: int
     shards: Callable[[int], int] = one_shard
     cases: Callable[[int], int] | None = labelled_dag_count
@@ -110,3 +117,9 @@ class Claim:
     default_n: int = 4
     sized: bool = False
     """True when it was built for the size asked, and so runs exactly to its limit."""
+    certify: Callable[[int, PathLike], object] | None = None
+    """Writes the certificate of one size to a file."""
+
+
+FIXED_EXAMPLES: dict[str, Any] = {"least": 3, "limit": 3, "sized": True, "cases": None}
+"""The fields of a claim that is about particular examples, and so ignores n."""

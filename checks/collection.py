@@ -2,22 +2,19 @@
 
 import inspect
 import os
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import redirect_stdout
 from functools import partial
 from itertools import product
-from pathlib import Path
-from traceback import walk_tb
 from types import ModuleType
 from typing import Any
 
-from ..errors import DagproofError, InputError
-from ..formats.files import PathLike, read_text
+from ..errors import InputError
+from ..formats.files import PathLike
 from .claim import Claim
 from .conjectures import MAX_CHECK_CASES, MAX_CHECKPOINT_CASES, Conjecture
+from .loading import load_module
 from .shipping import examine_packed, pack
-from .trial import is_literal, require_assertions, summary
+from .trial import is_literal, require_assertions
 
 _SET_UP = ("setup_method", "setup_class", "setUp", "setup_function", "setup_module", "setUpModule")
 
@@ -36,7 +33,7 @@ def user_claims(
             raise InputError(f"{getattr(source, '__name__', source)} has no @dp.forall above it")
         return list(_claims((source.__name__, source, ()), n, most))
     path, _, wanted = os.fspath(source).partition("::")
-    module = _load(path)
+    module = load_module(path)
     found = [f for f in _tests(module, "", (module,)) if not wanted or _selects(wanted, f[0])]
     if not found:
         raise InputError(f"{path} has no function {wanted + ' ' if wanted else ''}under @dp.forall")
@@ -49,27 +46,6 @@ def _selects(wanted: str, name: str) -> bool:
 
 def _is_claim(value: object) -> bool:
     return inspect.isroutine(value) and isinstance(getattr(value, "conjecture", None), Conjecture)
-
-
-def _load(path: str) -> ModuleType:
-    source, file = read_text(path), Path(path).absolute()
-    module = ModuleType(f"dagproof_claims_{file.stem.replace('.', '_')}")
-    module.__file__ = str(file)
-    sys.modules[module.__name__] = module
-    if str(file.parent) not in sys.path:
-        sys.path.insert(0, str(file.parent))  # its neighbours can be imported, as under pytest
-    try:
-        with redirect_stdout(sys.stderr):
-            exec(compile(source, file, "exec", dont_inherit=True), vars(module))
-    except KeyboardInterrupt:
-        raise
-    except BaseException as error:
-        frames = walk_tb(error.__traceback__)
-        lines = [line for frame, line in frames if frame.f_code.co_filename == str(file)]
-        line = lines[-1] if lines else getattr(error, "lineno", 1)
-        cause = error if isinstance(error, DagproofError) else summary(error)
-        raise InputError(f"{path}, line {line}: {cause}") from None
-    return module
 
 
 def _tests(holder: Any, prefix: str, around: tuple[Any, ...]) -> Iterator[Found]:

@@ -7,6 +7,7 @@ from itertools import product
 from math import comb, prod
 from typing import Any
 
+from ..analysis.structure import structures
 from ..errors import InputError, LimitError, whole_number
 from ..graphs.batch import to_dags
 from ..graphs.enumeration import classes, dags, shapes
@@ -219,6 +220,7 @@ _KNOWN: dict[object, Factor] = {
         parts=_skeleton_parts,
         kind="Cpdag",
     ),
+    structures: _listed(structures, "structures", "Structure"),
     statements: replace(
         _listed(statements, "statements", "Statement"),
         visits=_statement_count,

@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from time import process_time
 
-from ..errors import LimitError, whole_number
+from ..errors import InputError, LimitError, whole_number
 from ..formats.files import PathLike
 from ..graphs.orderly import MAX_SHAPE_NODES
 from ..progress import Progress, silent
 from .checkpoint import Checkpoint
 from .claim import Claim, Evidence, Finding, Options, Status
-from .registry import MODULES, Named, find_claims
+from .registry import CLAIMS, Named, find_claims
 from .report import ClaimResult, Report
 from .sweep import run_shard, sweep
 from .workers import Workers
@@ -24,6 +25,7 @@ def check(
     n: int | None = None,
     states: int = 2,
     expand: bool = False,
+    certificates: PathLike | None = None,
     jobs: int | None = None,
     checkpoint: PathLike | None = None,
     scheduler: str | None = None,
@@ -37,7 +39,7 @@ def check(
     >>> print(result.status, result.covered)
     proved 543
     """
-    plan = Plan.of(claims, n, Options(states, expand), checkpoint)
+    plan = Plan.of(claims, n, Options(states, expand), checkpoint, certificates)
     return plan.run(Workers(jobs, scheduler), progress)
 
 
@@ -47,34 +49,47 @@ class Plan:
 
     targets: list[tuple[Claim, int]]
     checkpoint: Checkpoint
+    certificates: Path | None = None
 
     @classmethod
     def of(
-        cls, names: Sequence[Named], n: int | None, options: Options, checkpoint: PathLike | None
+        cls,
+        names: Sequence[Named],
+        n: int | None,
+        options: Options,
+        checkpoint: PathLike | None,
+        certificates: PathLike | None,
     ) -> "Plan":
         whole_number(options.states, "the number of states", least=2)
         if n is not None:
             n = whole_number(n, "the number of variables", least=1)
         claims = _distinct(
             claim
-            for name in dict.fromkeys(names or MODULES)
+            for name in dict.fromkeys(names or CLAIMS)
             for claim in find_claims(name, options, n, resumable=checkpoint is not None)
         )
         if n is not None:
             _require_reach(claims if names else [], n, checkpoint)
         targets = [(c, c.limit if c.sized else min(c.limit, n or c.default_n)) for c in claims]
         job = [{"id": claim.id, "n": size, "method": claim.method} for claim, size in targets]
-        return cls(targets, Checkpoint(checkpoint, job))
+        folder = (
+            None if certificates is None else _certificate_folder(certificates, targets, options)
+        )
+        return cls(targets, Checkpoint(checkpoint, job), folder)
 
     def core_hours(self) -> float:
         """An estimate of the sweeps that need a checkpoint, from three timed shards of each."""
-        long = {c.examine: (c, n) for c, n in self.targets if n > MAX_WITHOUT_CHECKPOINT}
+        long = {
+            c.examine: (c, n)
+            for c, n in self.targets
+            if n > MAX_WITHOUT_CHECKPOINT and c.shards(n) > 3
+        }
         seconds = 0.0
         for claim, n in long.values():
             shards = claim.shards(n)
             start = process_time()
             for number in (shards // 4, shards // 2, 3 * shards // 4):
-                run_shard(claim, n, shards, number)
+                run_shard(claim.examine, n, shards, number)
             seconds += (process_time() - start) / 3 * shards
         return seconds / 3600
 
@@ -87,7 +102,26 @@ class Plan:
             return swept[claim.examine, n]
 
         with workers:
-            return Report(tuple(_settle(claim, n, evidence_at) for claim, n in self.targets))
+            results = tuple(_settle(claim, n, evidence_at) for claim, n in self.targets)
+        written = []
+        for result in results:
+            if self.certificates and result.claim.certify and result.status == Status.PROVED:
+                written.append(self.certificates / f"{result.id}.json")
+                result.claim.certify(result.n, written[-1])
+        return Report(results, tuple(written))
+
+
+def _certificate_folder(path: PathLike, targets: list[tuple[Claim, int]], options: Options) -> Path:
+    from ..analysis.certificates import require_sweep_size
+
+    if not (sizes := [n for claim, n in targets if claim.certify]):
+        raise InputError("only entailment and open-dense have certificates")
+    require_sweep_size(max(sizes), options.states)
+    try:
+        Path(path).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {path}: {error.strerror}") from None
+    return Path(path)
 
 
 def _distinct(claims: Iterable[Claim]) -> list[Claim]:
@@ -118,8 +152,12 @@ def _require_reach(named: list[Claim], n: int, checkpoint: PathLike | None) -> N
 def _settle(
     claim: Claim, target: int, evidence_at: Callable[[Claim, int], Evidence]
 ) -> ClaimResult:
+    if target < claim.least:
+        return ClaimResult(
+            claim.id, target, Status.NOT_APPLICABLE, claim.expected, 0, 0, 0, None, claim
+        )
     status, cases = claim.establishes, 0
-    for n in range(1, target + 1):
+    for n in range(claim.least, target + 1):
         evidence = evidence_at(claim, n)
         cases += evidence.covered
         if failure := evidence.failure or _missing_cases(claim, n, evidence):

@@ -10,14 +10,24 @@ from .claim import Claim, Options
 
 Named = PathLike | Callable[..., object]
 
-# Each claim is built by the function named like it, in this module of `claims`. They load on
-# demand, so that the main job does not wait for the algebra libraries of the others.
-MODULES = {
-    "entailment": "entailment",
-    "open-dense": "entailment",
-    "equivalence": "equivalence",
-    "inclusion": "inclusion",
-    "markov-condition": "markov_condition",
+# The function in `claims` that builds each. They load on demand, so that the main job does not
+# wait for the algebra libraries of the others.
+CLAIMS = {
+    "entailment": "entailment.entailment",
+    "open-dense": "entailment.open_dense",
+    "equivalence": "equivalence.equivalence",
+    "inclusion": "inclusion.inclusion",
+    "markov-condition": "markov_condition.markov_condition",
+    "nonidentifiable": "identifiability.nonidentifiable",
+    "sacrifice": "sacrifice.sacrifice",
+    "selector": "selector.selector",
+    "partition": "selector.partition",
+    "hoeffding": "concentration.hoeffding",
+    "l1-test": "concentration.l1_test",
+    "minimal-strict": "identifiability.minimal_strict",
+    "u-minimal-strict": "identifiability.u_minimal_strict",
+    "figure-2": "figure.figure_2_claim",
+    "trapezoid": "figure.trapezoid",
 }
 
 
@@ -31,10 +41,10 @@ def find_claims(name: Named, options: Options, n: int | None, *, resumable: bool
 
 
 def find_claim(name: str, options: Options) -> Claim:
-    if name not in MODULES:
-        close = get_close_matches(name.lower(), MODULES, n=1)
-        hint = f"did you mean {close[0]}?" if close else f"the claims are {', '.join(MODULES)}"
+    if name not in CLAIMS:
+        close = get_close_matches(name.lower(), CLAIMS, n=1)
+        hint = f"did you mean {close[0]}?" if close else f"the claims are {', '.join(CLAIMS)}"
         raise InputError(f"unknown claim {name!r}; {hint}")
-    module = import_module(f".claims.{MODULES[name]}", __package__)
-    claim: Claim = getattr(module, name.replace("-", "_"))(options)
+    module, _, function = CLAIMS[name].partition(".")
+    claim: Claim = getattr(import_module(f".claims.{module}", __package__), function)(options)
     return claim

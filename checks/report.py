@@ -1,6 +1,7 @@
 """The outcome of `check`."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from .claim import Claim, Finding, Status
@@ -46,6 +47,7 @@ class Report:
     """The results in the order asked. It is true when every claim came out as expected."""
 
     claims: tuple[ClaimResult, ...]
+    certificates: tuple[Path, ...] = ()
 
     @property
     def ok(self) -> bool:
@@ -59,3 +61,17 @@ class Report:
 
     def to_json(self) -> dict[str, Any]:
         return {"claims": [result.to_json() for result in self.claims]}
+
+    def markdown(self) -> str:
+        from .appendix import markdown_report
+
+        return markdown_report(self.claims)
+
+    def latex(self) -> str:
+        """A fragment for an appendix, which needs only amsmath."""
+        from .appendix import latex_report
+
+        return latex_report(self.claims)
+
+    def _repr_markdown_(self) -> str:
+        return self.markdown()

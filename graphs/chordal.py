@@ -28,9 +28,9 @@ def count_orientations(neighbours: Neighbours) -> int:
     return count
 
 
-def one_orientation(neighbours: Neighbours) -> Parents:
-    """The parents that each node gains in one member."""
-    return _search(neighbours, frozenset(range(len(neighbours))), ())
+def one_orientation(neighbours: Neighbours, clique: Sequence[int] = ()) -> Parents:
+    """The parents that each node gains in one member, which starts with a clique in its order."""
+    return _search(neighbours, frozenset(range(len(neighbours))), clique)
 
 
 def orientations(neighbours: Neighbours) -> Iterator[list[tuple[int, int]]]:
@@ -68,10 +68,9 @@ def _start_with(
 def _search(neighbours: Neighbours, component: Component, clique: Collection[int]) -> Parents:
     """Maximum cardinality search from a clique: each node in turn, with its earlier neighbours."""
     seen: dict[int, list[int]] = {v: [] for v in component}
-    n = len(
-        neighbours
-    )  # the key v - n * k puts the most earlier neighbours first, then the least v
-    heap = sorted(v - n * n if v in clique else v for v in component)
+    # The key v - n * k puts the most earlier neighbours first, then the least v.
+    n = len(neighbours)
+    heap = sorted([*component, *(v - n * (2 * n - place) for place, v in enumerate(clique))])
     earlier: Parents = {}
     while seen:
         v = heappop(heap) % n

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -116,7 +116,11 @@ class Cpdag(Drawn):
 
     @cached_property
     def _member(self) -> Dag:
-        gained = one_orientation(self.neighbour_lists)
+        return self.member_starting_with(())
+
+    def member_starting_with(self, clique: Sequence[int]) -> Dag:
+        """A member in which a clique of undirected edges, given by position, comes first."""
+        gained = one_orientation(self.neighbour_lists, clique)
         return self._oriented((p, v) for v in gained for p in gained[v])
 
     def members(self) -> Iterator[Dag]:

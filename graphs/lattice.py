@@ -8,7 +8,7 @@ from ..notation.names import letters
 from .bits import lanes_without, pairs, set_bits, subsets
 from .enumeration import classes
 from .packing import ModelIndex, Packed, Places, pack_model, relabellings
-from .semigraphoid import _rules
+from .semigraphoid import rules
 
 MAX_LATTICE_VARIABLES = 4
 
@@ -46,7 +46,7 @@ def semigraphoids(n: int) -> list[Packed]:
     for pair, (i, j) in enumerate(pairs(n)):
         choices = np.array(list(subsets(free[i] & free[j])))
         lanes = np.vstack([lanes.repeat(len(choices), axis=1), np.tile(choices, lanes.shape[1])])
-        for ij, ik, add_j, add_k, without_k, without_j in _rules(n):
+        for ij, ik, add_j, add_k, without_k, without_j in rules(n):
             if max(ij, ik) == pair:
                 premises = lanes[ij] & (lanes[ik] >> add_j) & without_k & without_j
                 lanes = lanes[:, premises & ~lanes[ik] | premises << add_k & ~lanes[ij] == 0]

@@ -8,7 +8,6 @@ of its class stays Markov without one edge x -> y, which is when x _||_ y given 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .chordal import _search
 from .cpdag import Cpdag
 from .dag import Dag
 from .statement import Statement
@@ -31,9 +30,7 @@ class Removal(NamedTuple):
         index = cpdag.compelled.index
         y = index[self.child]
         clique = {index[p] for p in (self.parent, *self.others)} & set(cpdag.neighbour_lists[y])
-        gained = _search(cpdag.neighbour_lists, frozenset(range(len(index))), {y, *clique})
-        edges = [(p, v) for v in gained for p in gained[v]]
-        return cpdag._oriented((v, p) if p == y and v in clique else (p, v) for p, v in edges)
+        return cpdag.member_starting_with([*sorted(clique), y])
 
     def apply(self, cpdag: Cpdag) -> Dag:
         """That member without the edge."""

@@ -16,7 +16,7 @@ def close(n: int, statements: Sequence[Lanes]) -> tuple[Lanes, ...]:
     lanes, before = list(statements), None
     while lanes != before:
         before = lanes.copy()
-        for ij, ik, add_j, add_k, without_k, without_j in _rules(n):
+        for ij, ik, add_j, add_k, without_k, without_j in rules(n):
             if premises := lanes[ij] & (lanes[ik] >> add_j) & without_k & without_j:
                 lanes[ik] |= premises
                 lanes[ij] |= premises << add_k
@@ -24,7 +24,8 @@ def close(n: int, statements: Sequence[Lanes]) -> tuple[Lanes, ...]:
 
 
 @cache
-def _rules(n: int) -> list[tuple[int, int, int, int, Lanes, Lanes]]:
+def rules(n: int) -> list[tuple[int, int, int, int, Lanes, Lanes]]:
+    """For each i, j, k: the pairs ij and ik, the masks of j and k, and the sets without each."""
     without = lanes_without(n)
     return [
         (pair_index(i, j), pair_index(i, k), 1 << j, 1 << k, without[k], without[j])

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...algebra import points
 from ...errors import LimitError
+from ...formats.files import PathLike
 from ...graphs.bits import pairs, subsets
 from ...graphs.dag import Dag
 from ...graphs.orderly import MAX_SHAPE_NODES
@@ -29,6 +30,9 @@ def entailment(options: Options) -> Claim:
         "for any numbers of states.",
         source="Lemma A.3",
         method="a split for each d-separated statement, and a point that violates all the others",
+        remains="The same for any number of variables.",
+        instance=_instance,
+        certify=partial(_certify, "entailment", 2),
         examine=_by_splits_and_points,
         limit=MAX_SHAPE_NODES,
         shards=partial(shape_shards, grain=16_000),
@@ -57,6 +61,9 @@ def open_dense(options: Options) -> Claim:
         statement=f"Each DAG has one strictly positive rational point, with {options.states} "
         "states, that violates every statement that the DAG does not entail.",
         source="Lemmas A.1 to A.15",
+        remains="That a polynomial which is not zero vanishes on no open set, so that the faithful "
+        "distributions of a graph are open and dense among its distributions.",
+        certify=partial(_certify, "open-dense", options.states),
         can_refute=False,
     )
 
@@ -87,3 +94,26 @@ def _expand(states: int, dag: Dag) -> Finding | None:
                 )
                 return finding_on(dag, fault, statement)
     return None
+
+
+def _certify(claim: str, states: int, n: int, path: PathLike) -> None:
+    from ...analysis.certificates import certify_sweep
+
+    certify_sweep(claim, n, states, path)
+
+
+def _instance() -> str:
+    from ...algebra.generic import faithful_network
+    from ...graphs.witnesses import Split
+
+    graph, separated = Dag.parse("A -> B -> C"), Statement("A", "C", "B")
+    split, point = Split.of(graph, separated), faithful_network(graph)
+    ones = "; ".join(
+        f"{v}: {', '.join(str(r[1]) for r in rows)}" for v, (_, rows) in point.cpts.items()
+    )
+    return (
+        f"In [{graph}], no family meets both {split.near[0]} and {split.far[0]}, which proves "
+        f"{separated}. With these chances of state 1 in each row ({ones}), A _||_ C fails, with "
+        f"L1 = {point.l1('A _||_ C')}, and the number of statements that hold is "
+        f"{len(point.independencies())}."
+    )

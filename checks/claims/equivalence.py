@@ -23,8 +23,10 @@ def equivalence(options: Options) -> Claim:
         id="equivalence",
         statement="Two DAGs entail the same statements exactly when they have the same skeleton "
         "and v-structures, when they have the same CPDAG, and when covered reversals join them.",
-        source="Section 2; Verma and Pearl, 1990; Chickering, 1995",
+        source="Background: the theorems of Verma and Pearl, and of Chickering",
         method="the four partitions of the DAGs on each skeleton, up to relabelling",
+        remains="The same for any number of variables.",
+        instance=_instance,
         examine=_examine,
         limit=6,
         shards=_shards,
@@ -76,3 +78,13 @@ def _reversal_components(dags: list[Dag]) -> list[int]:
         if k not in component:
             component |= dict.fromkeys(reachable([k], steps), k)
     return [component[k] for k in range(len(dags))]
+
+
+def _instance() -> str:
+    fork = Dag.parse("A <- B -> C")
+    others = " and ".join(f"[{other}]" for other in covered_reversals(fork))
+    [statement] = fork.independencies()
+    return (
+        f"Covered reversals turn [{fork}] into {others}. "
+        f"All entail just {statement}, and have the CPDAG [{fork.cpdag()}]."
+    )

@@ -24,8 +24,10 @@ def inclusion(options: Options) -> Claim:
         id="inclusion",
         statement="I(H) lies within I(G) exactly when covered reversals and edge additions lead "
         "from G to H. Strict inclusion adds edges and parameters.",
-        source="Chickering, 2002",
+        source="Background: Meek's conjecture, proved by Chickering",
         method=f"all pairs of labelled DAGs, with parameters for {options.states} states",
+        remains="The same for any number of variables.",
+        instance=_instance,
         examine=partial(_examine, options.states),
         limit=5,
     )
@@ -80,3 +82,12 @@ def _reached_by_moves(graphs: list[Dag]) -> dict[int, int]:
             found = reduce(or_, map(reached.__getitem__, denser), mask_of(component))
             reached |= dict.fromkeys(component, found)
     return reached
+
+
+def _instance() -> str:
+    def described(g: Dag) -> str:
+        entailed, parameters = len(g.independencies()), dimension(g, [2] * 3)
+        return f"[{g}] has {parameters} binary parameters and entails {entailed} of 6 statements"
+
+    sparse = Dag.parse("A -> B; C")
+    return f"{described(sparse)}. With one more edge, {described(next(edge_additions(sparse)))}."

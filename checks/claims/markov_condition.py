@@ -12,8 +12,10 @@ def markov_condition(options: Options) -> Claim:
     return Claim(
         id="markov-condition",
         statement="The semigraphoid closure of a DAG's local Markov statements is I(G).",
-        source="Section 2; Verma and Pearl, 1988",
+        source="Background: the local and global Markov properties agree",
         method="the closure of each shape's local statements, against its d-separations",
+        remains="The same for any number of variables.",
+        instance=_instance,
         examine=partial(visit_shapes, _closure_differs),
         limit=6,
         shards=partial(shape_shards, grain=400),
@@ -30,3 +32,13 @@ def _closure_differs(dag: Dag) -> Finding | None:
     for statement in separated - derived:
         return finding_on(dag, "is d-separated, but does not follow from the local ones", statement)
     return None
+
+
+def _instance() -> str:
+    chain = Dag.parse("A -> B -> C -> D")
+    local = list(chain.local_statements())
+    parts = IndependenceModel.of(chain.nodes, local)
+    return (
+        f"The local statements of [{chain}] are {' and '.join(map(str, local))}. "
+        f"The axioms add {' and '.join(map(str, parts.closure() - parts))}."
+    )

@@ -5,7 +5,7 @@ from ..output import print_json
 
 
 @click.command("atlas")
-@click.option("-n", type=int, default=4, show_default=True, help="The number of variables.")
+@options.atlas_size
 @click.option("--holds", multiple=True, metavar="STATEMENT", help="Keep those where this holds.")
 @click.option("--fails", multiple=True, metavar="STATEMENT", help="Keep those where this fails.")
 @click.option("--graph", metavar="GRAPH", help="Keep those to which this graph is Markov.")
