@@ -1,0 +1,158 @@
+"""The answers of `find` and `implies`, as text, JSON and LaTeX."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from html import escape
+from typing import Any
+
+from ...algebra.distribution import Distribution
+from ...algebra.network import Network
+from ...formats.conversion import convert
+from ...graphs.derivation import Step, derivation_latex, derivation_text
+from ...graphs.statement import Statement
+from ...notation.latex import latex_text
+from ...notation.names import join_names, quote
+from .request import Request
+
+MAX_SHOWN_ROWS = 128
+
+Wording = tuple[str | Statement, ...]
+"""Running text, with its statements kept apart for LaTeX."""
+
+
+class Outcome(StrEnum):
+    FOUND = "found"
+    IMPOSSIBLE = "impossible"
+    UNDECIDED = "undecided"
+
+
+@dataclass(frozen=True, repr=False)
+class Finding:
+    """What `find` returns."""
+
+    request: Request
+    outcome: Outcome
+    wording: Wording
+    distribution: Distribution | None = None
+    rests_on: str | None = None
+    """For a proof: `semigraphoid`, `graphoid`, `atlas` or `solver`."""
+    derivation: tuple[Step, ...] = ()
+
+    @property
+    def reason(self) -> str:
+        return "".join(map(str, self.wording))
+
+    @cached_property
+    def network(self) -> Network | None:
+        """The distribution's CPTs along the graph, if one was given."""
+        graph, joint = self.request.graph, self.distribution
+        return Network.along(graph, joint) if graph and joint else None
+
+    @property
+    def _headline(self) -> str:
+        return self.outcome.capitalize()
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "outcome": self.outcome,
+            "distribution": self.distribution and self.distribution.to_json(),
+            "network": self.network and self.network.to_json(),
+            "reason": self.reason,
+            "rests_on": self.rests_on,
+            "derivation": [step.to_json() for step in self.derivation],
+        }
+
+    def latex(self) -> str:
+        """The tables or the proof as a fragment, which needs only amsmath."""
+        if value := self.network or self.distribution:
+            return f"{self._latex_claim()}\n\n{convert(value, to='latex')}"
+        parts = (latex_text(p) if isinstance(p, str) else f"${p.latex()}$" for p in self.wording)
+        text = f"{self._headline}. {''.join(parts)}\n"
+        return text + (derivation_latex(self.derivation) if self.derivation else "")
+
+    def _latex_claim(self) -> str:
+        request = self.request
+        lines = ["The distribution below is strictly positive."] * request.positive
+        if request.graph:
+            lines.append("It is given by its conditional tables along the graph.")
+        for verb, statements in (("satisfies", request.holds), ("violates", request.fails)):
+            if statements:
+                lines.append(f"It {verb} {'; '.join(f'${s.latex()}$' for s in statements)}.")
+        if request.exactly:
+            source = "the graph and these statements" if request.graph else "these statements"
+            lines.append(
+                f"It has no independence beyond the semigraphoid closure of {source}."
+                if len(request.needed)
+                else "It has no conditional independence."
+            )
+        return "\n".join(lines).replace("It ", "The distribution below ", not request.positive)
+
+    def __repr__(self) -> str:
+        parts = [f"{self._headline}. {self.reason}"]
+        if self.derivation:
+            parts.append(derivation_text(self.derivation))
+        parts += (_text_table(*table) for table in self._tables())
+        return "\n\n".join(parts)
+
+    def _repr_markdown_(self) -> str:
+        parts = [f"**{self._headline}.** <span>{_inert(self.reason)}</span>"]
+        if self.derivation:
+            parts.append(derivation_latex(self.derivation))
+        for header, rows in self._tables():
+            lines = [[_inert(cell) for cell in row] for row in (header, *rows)]
+            lines.insert(1, ["---"] * len(header))
+            parts.append("\n".join(f"| {' | '.join(line)} |" for line in lines))
+        return "\n\n".join(parts)
+
+    def _tables(self) -> Iterable[tuple[list[str], list[list[str]]]]:
+        """Each CPT, or else the joint table, as a header and rows."""
+        if network := self.network:
+            for node in network.graph.topological_order():
+                parents = network.cpts[node].parents
+                given = f" | {join_names(parents)}" if parents else ""
+                header = [f"P({quote(node)}={state}{given})" for state in network.states[node]]
+                rows = [[*labels, *map(str, row)] for labels, row in network.labelled_rows(node)]
+                yield [*map(quote, parents), *header], _shown(rows)
+        elif joint := self.distribution:
+            rows = [[*values, str(p)] for values, p in joint.items()]
+            yield [*map(quote, joint.nodes), "P"], _shown(rows)
+
+
+@dataclass(frozen=True, repr=False)
+class Implication(Finding):
+    """What `implies` returns. Its `distribution` is a counterexample."""
+
+    @property
+    def implied(self) -> bool | None:
+        return None if self.outcome == Outcome.UNDECIDED else self.outcome == Outcome.IMPOSSIBLE
+
+    @property
+    def _headline(self) -> str:
+        return {True: "Implied", False: "Not implied", None: "Undecided"}[self.implied]
+
+    def to_json(self) -> dict[str, Any]:
+        shared = super().to_json()
+        del shared["outcome"], shared["network"]
+        return {"implied": self.implied, **shared}
+
+
+def _shown(rows: list[list[str]]) -> list[list[str]]:
+    if len(rows) <= MAX_SHOWN_ROWS:
+        return rows
+    cut = ["..."] * (len(rows[0]) - 1) + [f"{len(rows) - MAX_SHOWN_ROWS:,} more rows"]
+    return [*rows[:MAX_SHOWN_ROWS], cut]
+
+
+def _text_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in (header, *rows))
+    return "\n".join(f"  {line}" for line in lines)
+
+
+def _inert(text: str) -> str:
+    """So that Markdown and MathJax leave it as text."""
+    return escape(text).translate({ord(sign): f"&#{ord(sign)};" for sign in "\\`*_[]|$~"})
