@@ -26,7 +26,7 @@ from .combining import (
 from .minors import Family, margin_count
 from .newton import MAX_NEWTON_SIZE, Newton
 from .request import Request, Sizes
-from .tables import small_tables
+from .tables import FEW, small_tables
 from .walk import walk
 
 MAX_WORK = 1_500_000_000
@@ -35,7 +35,6 @@ MAX_ROUNDS = 200
 MAX_WALK_MARGINS, MAX_WALK_ENTRIES = 20_000, 256
 _FIRST_WORK = 100_000_000
 _ATLAS_TABLES = 30
-_TABLES = [(states, points) for states in (2, 3, 4) for points in range(states, 13 - states)]
 _GRIDS = ((2, False), (3, False), (4, False), (4, True), (6, True), (6, False))
 _POSITIVE_GRIDS = ((3, True), (4, True), (5, True), (6, True), (8, True), (10, True))
 
@@ -47,6 +46,7 @@ class Hunt:
         self._request, self._progress = request, progress
         self._random = np.random.default_rng(0)
         self._most = request.sizes or (MAX_PRODUCT_CELLS,) * len(request.nodes)
+        self._atlas_suffices = len(self._most) <= FEW and not (request.sizes or request.positive)
         self._urgency = np.ones(len(request.goals))
         self._family = cache(lambda graph, sizes: Family(request, graph, sizes))
         self._rounds, self._work = count(), 0
@@ -86,8 +86,8 @@ class Hunt:
         if not request.goals:
             yield Distribution(dict.fromkeys(request.nodes, 1), {(0,) * len(self._most): 1}).table
         if not request.positive and not request.graph:
-            yield from self._tables()
-        yield from self._networks(_FIRST_WORK)
+            yield from small_tables(request, self._most)
+        yield from self._networks(_FIRST_WORK // 8 if self._atlas_suffices else _FIRST_WORK)
         graph = request.markov_graph(self._order(0))
         if not request.equations(graph):
             yield faithful_network(graph).distribution().table
@@ -96,21 +96,15 @@ class Hunt:
         request = self._request
         if not request.positive:
             if request.graph:
-                yield from self._tables()
+                yield from small_tables(request, self._most)
             for table in islice(atlas_tables(request), _ATLAS_TABLES):
                 self._measure(table)
-        if len(request.nodes) > 4 or request.sizes or request.positive:
+        if not self._atlas_suffices:
             yield from self._networks(MAX_WORK // 4)
         yield solved
         yield covering_product(self.samples, self._most)
         yield from self._networks(MAX_WORK)
         yield covering_product(self.samples, self._most)
-
-    def _tables(self) -> Iterator[SparseTable]:
-        for cap, points in _TABLES:
-            if cap <= max(self._most):
-                for table, missed in small_tables(self._request, self._most, cap, points):
-                    yield from self._keep(table, missed)
 
     def _networks(self, work: int) -> Iterator[SparseTable]:
         """Go on with the rounds of walks and Newton's method, until this much work is done."""

@@ -31,7 +31,7 @@ def margins(sizes: Sizes, tables: Weights) -> Weights:
 @lru_cache(maxsize=64)
 def _summing(sizes: Sizes) -> Weights:
     blocks = [np.vstack([np.eye(k), np.ones(k)]) for k in sizes]
-    return np.asarray(reduce(np.kron, [np.ones((1, 1)), *blocks]), float)
+    return reduce(lambda a, b: np.kron(a, b).astype(float), blocks, np.ones((1, 1)))
 
 
 def margin_count(sizes: Sizes) -> int:
