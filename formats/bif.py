@@ -35,7 +35,7 @@ class _Block:
     node: str
     parents: list[str]
     place: int
-    labelled: list[tuple[list[str], Row]] = field(default_factory=list)
+    labelled: list[tuple[tuple[str, ...], Row]] = field(default_factory=list)
     whole: dict[str, Row] = field(default_factory=dict)
     """Its `table` and its `default`."""
 
@@ -105,13 +105,13 @@ def _words(tokens: Tokens, closer: str, *dividers: str) -> list[str]:
     return words
 
 
-def _states(words: list[str], count: int) -> list[str]:
+def _states(words: list[str], count: int) -> tuple[str, ...]:
     """Commas are optional, but where they stand a bare name may hold spaces."""
-    names = [unquote(word) for word in words if word != ","]
+    names = tuple([unquote(word) for word in words if word != ","])
     if len(names) != count:
         runs = [" ".join(run) for comma, run in groupby(words, ",".__eq__) if not comma]
         if len(runs) == count and not any('"' in run for run in runs):
-            return runs
+            return tuple(runs)
     return names
 
 
@@ -145,7 +145,8 @@ def _read_block(tokens: Tokens) -> _Block:
     tokens.expect("{")
     while not tokens.accept("}"):
         if tokens.accept("("):
-            block.labelled.append((_words(tokens, ")", ","), _read_row(tokens)))
+            labels = _states(_words(tokens, ")", ","), len(parents))
+            block.labelled.append((labels, _read_row(tokens)))
         elif (kind := tokens.next.lower()) in ("table", "default") and kind not in block.whole:
             tokens.take()
             block.whole[kind] = _read_row(tokens)
@@ -178,8 +179,7 @@ def _add_block(block: _Block, draft: NetworkDraft[int]) -> None:
         return
     rows = dict.fromkeys(product(*(draft.states[p] for p in parents)), block.whole.get("default"))
     seen = set()
-    for words, row in block.labelled:
-        labels = tuple(_states(words, len(parents)))
+    for labels, row in block.labelled:
         try:
             if len(labels) != len(parents):
                 raise InputError(f"a row of {quote(node)} needs a state for each of its parents")

@@ -1,14 +1,17 @@
-"""Names in the cells of a CSV file, where a spreadsheet would run `=A1` as a formula."""
+"""Names in the cells of a CSV file: kept from running as formulas, and compared for slips."""
 
 import csv
 import io
 import re
 from collections.abc import Iterable
+from decimal import Decimal
+from unicodedata import normalize
 
 from ..errors import InputError
 from ..notation.names import quote
 
 _FORMULA = re.compile(r"'*(?:[=@]|[+-].*[A-Za-z(])")
+_NUMBER = re.compile(r"[+-]?(?:[0-9]++[.,]?[0-9]*+|[.,][0-9]++)(?:e[+-]?[0-9]{1,3})?")
 
 
 def name_cell(name: str) -> str:
@@ -25,6 +28,16 @@ def name_cell(name: str) -> str:
 def cell_name(cell: str) -> str:
     """The name that a cell holds."""
     return cell.removeprefix("'") if _FORMULA.match(cell) else cell
+
+
+def look(name: str) -> str | Decimal:
+    """What two spellings of one state share: its value, or its text without case or full stop.
+
+    >>> look("Yes.") == look("yes"), look("01") == look("1.000"), look("1.1") == look("11")
+    (True, True, False)
+    """
+    text = normalize("NFKC", name).casefold().rstrip(".")
+    return Decimal(text.replace(",", ".")) if _NUMBER.fullmatch(text) else text
 
 
 def write_csv(rows: Iterable[Iterable[str | int]]) -> str:

@@ -212,9 +212,10 @@ def _complete_records(
         record = int(incomplete.argmax())
         v = int(gaps[:, record].argmax())
         label = found[v].labels[found[v].codes[record]]
+        keeping = " (if it is a state, list it in --state-names)" if label else ""
         raise InputError(
             f"{places[v](label)}: a missing value ({label or 'empty'}); --drop-missing drops the "
-            f"rows that have one, {weights[incomplete].sum():,} of {weights.sum():,}"
+            f"rows that have one, {weights[incomplete].sum():,} of {weights.sum():,}{keeping}"
         )
     return ~incomplete
 

@@ -7,9 +7,13 @@ from unicodedata import normalize
 
 from ..errors import InputError, LimitError
 from ..notation.names import name_order, quote, sorted_names
+from .cells import look
 
-MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "?"})
-"""In any letter case."""
+MISSING = frozenset(
+    {"", "na", "n/a", "<na>", "nan", "null", "?", ".", "*"}
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+)
+"""In any letter case. SAS and Stata write the full stop, and Tetrad the star."""
 
 MAX_STATES = 1000
 MAX_UNDECLARED_STATES = 100
@@ -95,11 +99,11 @@ def _spelling(label: str) -> str:
 def _declared(label: str, states: tuple[str, ...], place: Place) -> int:
     if label in states:
         return states.index(label)
-    folded = [_spelling(state).casefold() for state in states]
-    if folded.count(own := _spelling(label).casefold()) != 1:
+    looks = list(map(look, states))
+    if looks.count(own := look(label)) != 1:
         known = ", ".join(map(quote, states[:12]))
         raise InputError(f"{place(label)}: {label[:40]!r} is not one of the states {known}")
-    return folded.index(own)
+    return looks.index(own)
 
 
 def require_categorical(name: str, states: set[str], rows: int) -> None:
@@ -119,10 +123,10 @@ def require_categorical(name: str, states: set[str], rows: int) -> None:
 
 def _require_distinct_looks(name: str, spelled: dict[str, str], place: Place) -> None:
     """Yes and yes are usually one state, but the genotypes AA and Aa are two."""
-    seen: dict[str, str] = {}
+    seen: dict[object, str] = {}
     for label, state in spelled.items():
-        if (other := seen.setdefault(state.casefold().rstrip("."), state)) != state:
+        if (other := seen.setdefault(look(state), state)) != state:
             raise InputError(
-                f"{place(label)}: {quote(state)} and {quote(other)} differ only in letter case or "
-                f"a full stop; list the states with --state-names {quote(name)}=..."
+                f"{place(label)}: {quote(state)} and {quote(other)} look like one state, spelled "
+                f"in two ways; list the states with --state-names {quote(name)}=..."
             )

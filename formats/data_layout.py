@@ -8,9 +8,7 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from .data_columns import MAX_UNDECLARED_STATES, is_missing, require_categorical
-from .data_sources import Column, Source, TextSource
-
-_ENOUGH_ROWS = 12
+from .data_sources import ENOUGH_ROWS, Column, Source, TextSource
 
 
 def header_fault(source: Source, fault: str) -> str:
@@ -38,17 +36,20 @@ def without_stray_rows(
     totals = np.array([np.bincount(codes, weights)[codes] for _, codes in found])
     alone = (totals == weights).all(axis=0)
     header = [source.names[c] for c in chosen]
-    if all(name in labels for name, (labels, _) in zip(header, found, strict=True)):
+    unseen = [name for name, (labels, _) in zip(header, found, strict=True) if name not in labels]
+    if 0 < len(unseen) < len(header) and all(is_missing(name, None) for name in unseen):
+        raise InputError(header_fault(source, "this row looks like data"))
+    if not unseen:
         repeats = np.logical_and.reduce(
             [
                 codes == labels.index(name)
                 for name, (labels, codes) in zip(header, found, strict=True)
             ]
         )
-        if not (repeats & alone).any() or weights[repeats].sum() * _ENOUGH_ROWS > weights.sum():
+        if not (repeats & alone).any() or weights[repeats].sum() * ENOUGH_ROWS > weights.sum():
             raise InputError(header_fault(source, "this row looks like data"))
         weights = weights * ~repeats
-    if weights.sum() >= _ENOUGH_ROWS and alone.sum() <= 2 and not alone.all():
+    if weights.sum() >= ENOUGH_ROWS and alone.sum() <= 2 and not alone.all():
         for record in (0, -1):
             cells = [labels[codes[record]] for labels, codes in found]
             if (

@@ -16,11 +16,15 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..progress import Progress
+from .cells import cell_name
 from .files import PathLike, naming, read_text
 from .tables import parse_table
 
 _TOP_ROWS = 1000
 _SMALL_RANGE = 16
+
+ENOUGH_ROWS = 12
+"""From so many rows on, one that shares no value with the others stands out."""
 
 
 class Column(NamedTuple):
@@ -51,7 +55,8 @@ def open_source(data: Any, wanted: Sequence[str]) -> Source:
         return _MemorySource(data, [_array(values, 1) for values in data.values()])
     if names := getattr(getattr(data, "dtype", None), "names", None):
         return _MemorySource(names, [_array(data[name], 1) for name in names])
-    columns = list(_array(data, 2).T)
+    _require_no_header(array := _array(data, 2))
+    columns = list(array.T)
     numbered = [f"X{c + 1}" for c in range(len(columns))]
     # An array has no names of its own, so the wanted ones serve if they cover it.
     is_naming = len(wanted) == len(columns) and set(wanted) != set(numbered)
@@ -67,7 +72,8 @@ class TextSource:
             top = [row.cells for row in islice(self.table.rows(), _TOP_ROWS)]
         # R and pandas write row names under an empty header cell.
         self._skipped = int(not header[0] and len({cells[0] for cells in top}) == len(top))
-        self.names = header[self._skipped :]
+        # A spreadsheet keeps the line breaks of a wrapped heading.
+        self.names = [cell_name(cell).replace("\n", " ") for cell in header[self._skipped :]]
         self.top_rows = [cells[self._skipped :] for cells in top]
 
     def records(
@@ -75,11 +81,12 @@ class TextSource:
     ) -> tuple[list[Column], NDArray[np.int64]]:
         tally = self.table.tally([c + self._skipped for c in chosen], progress=progress)
         columns = [_encode([cells[c] for cells in tally]) for c in range(len(chosen))]
+        columns = [Column(list(map(cell_name, labels)), codes) for labels, codes in columns]
         return columns, np.fromiter(tally.values(), np.int64)
 
     def place(self, column: int, label: str) -> str:
-        rows = self.table.rows()
-        return f"line {next(r.line for r in rows if r.cells[column + self._skipped] == label)}"
+        rows, c = self.table.rows(), column + self._skipped
+        return f"line {next(row.line for row in rows if cell_name(row.cells[c]) == label)}"
 
 
 class _MemorySource:
@@ -119,7 +126,21 @@ def _array(data: Any, dimensions: int) -> NDArray[Any]:
             "the data must be a file, a DataFrame, a mapping from names to columns, "
             "or a two-dimensional array with one row for each observation"
         )
-    return array
+    return np.asarray(array) if isinstance(array, np.matrix) else array
+
+
+def _require_no_header(array: NDArray[Any]) -> None:
+    """`list(csv.reader(file))` starts with the names, which would pass for further states."""
+    if (
+        len(array) >= ENOUGH_ROWS
+        and array.shape[1] > 1
+        and all(isinstance(value, str) for value in array[0])
+        and not any(value in array[1:, c].tolist() for c, value in enumerate(array[0]))
+    ):
+        raise InputError(
+            "row 0 looks like a header, as none of its values occurs again; "
+            "pass data[1:] with columns=data[0]"
+        )
 
 
 def _factorise(values: Any) -> Column:

@@ -182,7 +182,8 @@ class _Parser:
         return names
 
     def _node(self, scope: _Scope) -> str:
-        if (name := self._name()) not in self.nodes:
+        is_html = self.tokens.next.startswith("<")  # <a> is another spelling of a
+        if (name := self._name()[1:-1] if is_html else self._name()) not in self.nodes:
             self.nodes[name] = dict(scope.node)
         while self.tokens.next == ":" and not self.dagitty:  # a port
             self.tokens.take()

@@ -1,6 +1,5 @@
 """A joint distribution as a table: a column for each variable, and one for the probability."""
 
-import unicodedata
 from collections.abc import Collection
 from fractions import Fraction
 from functools import cache
@@ -8,8 +7,8 @@ from functools import cache
 from ..algebra.distribution import Distribution
 from ..algebra.exact import fraction
 from ..errors import InputError
-from ..notation.names import join_names, quote
-from .cells import cell_name, name_cell, write_csv
+from ..notation.names import join_names, name_order, quote
+from .cells import cell_name, look, name_cell, write_csv
 from .probabilities import exact_decimal, rescaled_joint
 from .recognition import probability_column
 from .tables import Table
@@ -33,11 +32,11 @@ def read_joint(table: Table, *, as_typed: bool = False) -> Distribution:
     nodes = [cell_name(header[k]) for k in kept]
     if not nodes or "" in nodes or len(set(nodes)) < len(nodes):
         raise at_line(line, "a joint table needs a name of its own above each variable")
-    number, state = cache(_probability), cache(cell_name)
+    number, state = cache(_probability), cache(_state)
     cells: dict[tuple[str, ...], Fraction] = {}
     for line, row in table.rows():
-        values = tuple([state(row[k]) for k in kept])
         try:
+            values = tuple([state(row[k]) for k in kept])
             if "" in values:
                 raise InputError(f"{quote(nodes[values.index('')])} has no value")
             if values in cells:
@@ -70,6 +69,12 @@ def write_joint(distribution: Distribution) -> str:
     return write_csv([[*map(cell, distribution.nodes), title], *rows])
 
 
+def _state(cell: str) -> str:
+    if cell:
+        name_order(cell)  # refuses a control character while the line is known
+    return cell_name(cell)
+
+
 def _probability(text: str) -> Fraction:
     # No probability has a thousands separator, so a comma is a decimal comma.
     number = fraction(text.removesuffix("%").replace(",", ".")) / (100 if "%" in text else 1)
@@ -82,11 +87,9 @@ def _require_one_spelling(
     node: str, states: tuple[str, ...], v: int, cells: Collection[tuple[str, ...]]
 ) -> None:
     """Look-alikes such as Aa and aa are meant to differ if two cells differ only in them."""
-    spellings: dict[str, str] = {}
+    spellings: dict[object, str] = {}
     for state in states:
-        first = spellings.setdefault(
-            unicodedata.normalize("NFKC", state).casefold().rstrip("."), state
-        )
+        first = spellings.setdefault(look(state), state)
         if first != state and not any(
             (*cell[:v], first, *cell[v + 1 :]) in cells for cell in cells if cell[v] == state
         ):

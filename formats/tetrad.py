@@ -8,6 +8,7 @@ from ..notation.names import QUOTED_NAME, quote, unquote
 from .tokens import at_line
 
 _NODE = re.compile(rf"{QUOTED_NAME}|[^;,\s][^;,]*")
+_SPACED_NODE = re.compile(rf"{QUOTED_NAME}|\S+")
 _EDGE = re.compile(rf"(?:[0-9]+\.\s+)?+({QUOTED_NAME}|.+?)\s([<o-]-[>o-])\s+(.+)")
 # Tetrad can follow an edge with its properties and its bootstrap frequencies.
 _REMARKS = re.compile(r"(?:\s(?:dd|nl|pd|pl)){0,2}(?:\s\[.*)?$")
@@ -40,7 +41,9 @@ def read_tetrad(text: str) -> EdgeList:
                 _add_edge(edge, nodes, graph)
             elif line.endswith(":"):
                 sections.append(title)
-            elif line and section == "graph edges:":
+            elif (line and section == "graph edges:") or (
+                section and re.match(r"[0-9]+\.\s", line)
+            ):
                 raise InputError(f"an edge looks like 1. A --> B, not {line[:40]!r}")
         except InputError as error:
             raise at_line(number, str(error)) from None
@@ -64,7 +67,8 @@ def _name(word: str) -> str:
 
 
 def _add_nodes(line: str, nodes: dict[str, None]) -> None:
-    for word in map(str.strip, _NODE.findall(line)):
+    pattern = _NODE if re.search("[;,]", line) else _SPACED_NODE  # as older versions print them
+    for word in map(str.strip, pattern.findall(line)):
         if word.startswith("(") and word.endswith(")"):
             raise InputError(
                 f"{word} is a latent variable, and dagproof allows none; "

@@ -42,6 +42,10 @@ def read_xmlbif(text: str) -> Network:
     {'A': ('y', 'n')}
     """
     network = _parse(text).one("BIF").one("NETWORK")
+    if older := network.all("PROBABILITY"):
+        raise at_line(
+            older[0].line, "<PROBABILITY> is not XMLBIF 0.3; save the file in that version"
+        )
     draft: NetworkDraft[int] = NetworkDraft(lambda line: line)
     for variable in network.all("VARIABLE"):
         node = variable.one("NAME").text.strip()

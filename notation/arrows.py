@@ -11,7 +11,7 @@ Edge = tuple[str, str]
 
 _TOKEN = re.compile(
     rf"""(?P<independent>_\|\|_|⊥⊥|⊥|⫫) | (?P<name>{BARE_NAME}|{QUOTED_NAME})
-    | (?P<bidirected><->|↔) | (?P<forward>->|→) | (?P<backward><-|←) | (?P<undirected>--)
+    | (?P<bidirected><--?>|↔) | (?P<forward>--?>|→) | (?P<backward><--?|←) | (?P<undirected>---?)
     | (?P<end>[;\n]) | (?P<comma>,) | (?P<bar>\|) | \#[^\n]* | (?P<other>\S)""",
     re.VERBOSE,
 )

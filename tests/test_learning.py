@@ -147,7 +147,7 @@ def test_labels_that_are_states(run, write):
     path = write([("None", "1.0", "é"), ("some", "1", "e\u0301"), ("None", "2", "e")] * 9)
     assert dp.learn(path).states == {"A": 2, "B": 2, "C": 2}
     path = write([("NA", "AA"), ("EU", "Aa"), ("EU", "aa")] * 9, "A,blood type")
-    assert run("learn", path, "--state-names", "A=NA,EU").refused("line 3", "letter case")
+    assert run("learn", path, "--state-names", "A=NA,EU").refused("line 3", "two ways")
     names = ["--state-names", "A=na,NA,eu", "--state-names", '"blood type"=AA,Aa,aa']
     assert run("learn", path, *names, "--json").json["states"] == {"A": 3, "blood type": 3}
 

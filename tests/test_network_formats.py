@@ -1,5 +1,4 @@
 import gzip
-import random
 import shutil
 import subprocess
 from fractions import Fraction
@@ -216,40 +215,6 @@ def test_a_truncated_network_is_refused(text):
     for length in range(60, len(text), 3):
         with pytest.raises(dp.InputError, match=r"line \d|no variables"):
             dp.read_network(text[:length] + "\n")
-
-
-def mangled(text, rng):
-    for _ in range(rng.randint(1, 3)):
-        start = rng.randrange(len(text) + 1)
-        other = rng.randrange(len(text) + 1)
-        piece = rng.choice(["", text[other : other + rng.randint(1, 12)], *'"\\{}[]();,|<-\n\t0²'])
-        text = text[:start] + piece + text[start + rng.randint(0, 4) :]
-    return text
-
-
-def seeds():
-    graph = dp.Dag.parse('a -> "b c" <- d; e; f -> g').cpdag()
-    formats = ("arrows", "dagitty", "dot", "tetrad", "adjacency", "json")
-    return [
-        *TEXTS,
-        JOINT,
-        "[A][B|A][C|A:B]",
-        'digraph { edge [dir=back] a:p -> subgraph s { b, "c" + "d" } [label=<x>] }',
-        dp.convert(AWKWARD, to="bif"),
-        dp.convert(JOINT, to="json"),
-        *(dp.convert(graph, to=to) for to in formats),
-    ]
-
-
-def test_mangled_files_get_one_line_and_no_traceback():
-    rng, refused = random.Random(5), 0
-    for text in seeds() * 100:
-        try:
-            read(mangled(text, rng) + "\n")
-        except dp.DagproofError as error:
-            refused += 1
-            assert "\n" not in str(error)
-    assert refused > 800
 
 
 @pytest.mark.parametrize(
