@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from math import prod
 
 from ..errors import InputError, LimitError
 from .accepted import Accepted
 from .bits import members, pair_index, set_bits
 from .cpdag import Cpdag
+from .dimension import dimension
 from .model import require_same_nodes
 
 MAX_ORDER_VARIABLES = 5
@@ -20,10 +20,8 @@ def default_rank(cpdag: Cpdag, sizes: Sequence[int]) -> tuple[object, ...]:
     `sizes` holds the number of states of each node. Strict inclusion adds edges, so it is valid.
     """
     dag = cpdag.member()
-    families = list(enumerate(dag.parent_lists))
-    parameters = sum((sizes[v] - 1) * prod(sizes[p] for p in own) for v, own in families)
-    skeleton = sorted(sorted((p, v)) for v, own in families for p in own)
-    return len(skeleton), parameters, skeleton, cpdag.compelled.parent_lists
+    skeleton = sorted(sorted((p, v)) for v, own in enumerate(dag.parent_lists) for p in own)
+    return len(skeleton), dimension(dag, sizes), skeleton, cpdag.compelled.parent_lists
 
 
 class ClassOrder:

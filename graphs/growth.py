@@ -9,14 +9,14 @@ One way to grow each class is enough. So nodes without parents come first, in ri
 later step leaves a higher sink that has parents: that sink could have come last instead.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict
 from functools import cached_property, reduce
 from operator import or_
 
 from ..errors import LimitError
 from ..progress import Progress
-from .accepted import Accepted, sides_of
-from .bits import Lanes, Mask, all_lanes, members, subset_lanes, subsets
+from .accepted import Accepted
+from .bits import Lanes, Mask, all_lanes, members, set_bits, subset_lanes
 from .dag import Dag
 
 MAX_SEARCH_BYTES = 800_000_000
@@ -80,24 +80,30 @@ class Growth:
         everything = (1 << self._n) - 1
         steps = {everything: [(0, 0, 0)]}
         after_edge = {everything: 0}  # the lowest bound once every further node needs a parent
+        screens = self._screens()
         for nodes in reversed(range(everything)):
             found = []
             for v in members(everything - nodes):
                 grown = nodes | 1 << v
-                for parents in self._screens(v, nodes):
+                later = after_edge[grown]
+                for parents in (nodes, *screens.get((1 << v, nodes), ())):
                     if parents:
-                        found.append((parents.bit_count() + after_edge[grown], v, parents))
+                        found.append((parents.bit_count() + later, v, parents))
                     elif 1 << v > nodes:
                         found.append((steps[grown][0][0], v, 0))
             steps[nodes] = sorted(found)
             after_edge[nodes] = next((bound for bound, _, parents in steps[nodes] if parents), 0)
         return steps
 
-    def _screens(self, v: int, nodes: Mask) -> Iterator[Mask]:
-        whole = self._accepted.whole
-        for parents in subsets(nodes):
-            if parents == nodes or whole.get(sides_of(1 << v, nodes - parents), 0) >> parents & 1:
-                yield parents
+    def _screens(self) -> dict[tuple[Mask, Mask], list[Mask]]:
+        """For one node and a set of others, the proper subsets that screen it off from the rest."""
+        screens = defaultdict(list)
+        for sides, lanes in self._accepted.whole.items():
+            for node, rest in (sides, sides[::-1]):
+                if node.bit_count() == 1:
+                    for parents in set_bits(lanes):
+                        screens[node, rest | parents].append(parents)
+        return screens
 
     def _extend(
         self,

@@ -4,6 +4,7 @@ G² is 2N times the conditional mutual information of the empirical distribution
 four entropies. So 2^n entropies serve all 4^n / 2 statements.
 """
 
+from functools import cache, partial
 from math import log, prod, sqrt
 
 import numpy as np
@@ -30,7 +31,7 @@ def g2_threshold(freedom: int, rows: int) -> float:
 
 class G2Test:
     def __init__(self, data: Dataset, progress: Progress) -> None:
-        self._rows = data.rows
+        self._threshold = cache(partial(g2_threshold, rows=data.rows))
         self._sums = _log_sums(data, progress)
         # A state that never occurs adds nothing to G², so it adds no degree of freedom.
         seen = [int(np.count_nonzero(np.bincount(values))) for values in data.table.cells]
@@ -40,7 +41,7 @@ class G2Test:
         """Whether the statement is accepted; its statistic; and the threshold."""
         sums, cells = self._sums, self._cells
         half = sums[left | right | given] + sums[given] - sums[left | given] - sums[right | given]
-        threshold = g2_threshold((cells[left] - 1) * (cells[right] - 1) * cells[given], self._rows)
+        threshold = self._threshold((cells[left] - 1) * (cells[right] - 1) * cells[given])
         return 2 * half < threshold, max(2 * half, 0.0), threshold
 
 

@@ -133,9 +133,8 @@ def _print_run(run: Simulation) -> None:
         cells = [[*row, point.at_limit] for row, point in zip(cells, run.points, strict=True)]
     print()
     print_table(header, cells)
-    print(
-        f"\nWith the l1 test, the paper's bounds secure the limit in 95% from N = {_enough(run)}."
-    )
+    goal = "this class" if run.limit == run.cpdag else "that limit"
+    print(f"\nWith the l1 test, the paper's bounds promise {goal} at 95% from N = {_enough(run)}.")
 
 
 def _print_sacrifice(runs: dict[str, Simulation]) -> None:
