@@ -1,12 +1,11 @@
 """The order in which the searches run: those that give the smallest answers first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import count, islice
 from math import prod
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...algebra.distribution import Distribution
 from ...algebra.generic import faithful_network
@@ -26,7 +25,7 @@ from .combining import (
 from .minors import Family, margin_count
 from .newton import MAX_NEWTON_SIZE, Newton
 from .request import Request, Sizes
-from .tables import FEW, small_tables
+from .tables import FEW, Sample, small_tables
 from .walk import walk
 
 MAX_WORK = 1_500_000_000
@@ -86,7 +85,7 @@ class Hunt:
         if not request.goals:
             yield Distribution(dict.fromkeys(request.nodes, 1), {(0,) * len(self._most): 1}).table
         if not request.positive and not request.graph:
-            yield from small_tables(request, self._most)
+            yield from self._sorted_out(small_tables(request, self._most))
         yield from self._networks(_FIRST_WORK // 8 if self._atlas_suffices else _FIRST_WORK)
         graph = request.markov_graph(self._order(0))
         if not request.equations(graph):
@@ -96,7 +95,7 @@ class Hunt:
         request = self._request
         if not request.positive:
             if request.graph:
-                yield from small_tables(request, self._most)
+                yield from self._sorted_out(small_tables(request, self._most))
             for table in islice(atlas_tables(request), _ATLAS_TABLES):
                 self._measure(table)
         if not self._atlas_suffices:
@@ -119,9 +118,9 @@ class Hunt:
             for denominator, positive in _POSITIVE_GRIDS if request.positive else _GRIDS:
                 table, missed = walk(family, denominator, positive, self._urgency, random)
                 self._urgency[: len(missed)] += missed
-                yield from self._keep(table, missed)
+                yield from self._sorted_out([(table, mask_of(np.flatnonzero(missed).tolist()))])
             size = prod(sizes) * sum(map(prod, family.shapes)) * family.equations.shape[1]
-            if turn and 0 < size <= MAX_NEWTON_SIZE:
+            if turn and 0 < size <= MAX_NEWTON_SIZE and not self._atlas_suffices:
                 yield from Newton(family).solutions(request.positive, random)
             self._work += family.work
 
@@ -143,12 +142,13 @@ class Hunt:
             sizes[[v for v in range(n) if v not in named and self._random.random() > 3 / n]] = 1
         return tuple(np.minimum(sizes, self._most).tolist())
 
-    def _keep(self, table: SparseTable, missed: NDArray[np.bool_]) -> Iterator[SparseTable]:
-        """Yield a table that seems to miss no goal, and keep any other as a sample."""
-        if missed.any():
-            self._note(table, mask_of(np.flatnonzero(missed).tolist()))
-        else:
-            yield table
+    def _sorted_out(self, samples: Iterable[Sample]) -> Iterator[SparseTable]:
+        """Yield the tables that seem to miss no goal, and keep the others."""
+        for table, missed in samples:
+            if missed:
+                self._note(table, missed)
+            else:
+                yield table
 
     def _measure(self, table: SparseTable) -> None:
         """Keep a table as a sample, by its exact independences."""

@@ -15,15 +15,17 @@ from .request import Elementary, Request, Sizes
 FEW = 4
 """Up to so many variables, one stock of tables serves all requests."""
 MAX_TABLE_GOALS = 700
-_DRAWN, _KEPT = 2000, 64
+_DRAWN, _KEPT, _TESTS = 2000, 64, 100_000
 _STOCKED = 6000
 _GRIDS = (*((1, k) for k in range(2, 10)), *product((2,), range(2, 7)), (3, 3), (3, 4))
 
+Sample = tuple[SparseTable, int]
+"""A table in which all that is needed seems to hold, and the mask of the goals that it misses."""
 Points = NDArray[np.int8]
 """`[variable, point, table]`"""
 
 
-def small_tables(request: Request, most: Sizes) -> Iterator[SparseTable]:
+def small_tables(request: Request, most: Sizes) -> Iterator[Sample]:
     """Tables in which all that is needed holds: those with few points and few missed goals."""
     for states in range(2, min(max(most), 4) + 1):
         if len(most) <= FEW:
@@ -43,7 +45,7 @@ class _Stock(NamedTuple):
     """With a last axis for the variables."""
 
 
-def _from_stock(request: Request, most: Sizes, stock: _Stock) -> Iterator[SparseTable]:
+def _from_stock(request: Request, most: Sizes, stock: _Stock) -> Iterator[Sample]:
     """One that misses no goal, or else each that no sparser one outdoes."""
     statements, orders = _statements(len(most)), list(permutations(range(len(most))))
     needed = mask_of(map(statements.index, request.needed.positions()))
@@ -56,7 +58,7 @@ def _from_stock(request: Request, most: Sizes, stock: _Stock) -> Iterator[Sparse
     left = np.arange(len(missed)) if missed.all() else np.flatnonzero(missed == 0)
     while len(left):
         points = stock.tables[tables[left[0]]][list(orders[order[left[0]]])]
-        yield SparseTable.of(points, [1] * points.shape[1])
+        yield SparseTable.of(points, [1] * points.shape[1]), int(missed[left[0]])
         left = left[missed[left[0]] & ~missed[left] != 0]
 
 
@@ -115,22 +117,25 @@ def _mostly_trivial(n: int, states: int, points: int) -> Points:
     return np.where(random.random((n, 1, _DRAWN)) < 2 * random.random(_DRAWN), values, 0)
 
 
-def _sifted(request: Request, most: Sizes, values: Points) -> Iterator[SparseTable]:
+def _sifted(request: Request, most: Sizes, values: Points) -> Iterator[Sample]:
     """The best of a batch, with one table for each set of missed goals."""
     differ, kept = _differences(values), np.flatnonzero((most > values.max(axis=1).T).all(axis=1))
     for statement in (*request.holds, *(request.graph.local_statements() if request.graph else ())):
         parts = tuple(map(mask_of, statement.locate(request.needed.index)))
         kept = kept[_holding(differ[:, :, kept], [parts])[0]]
-    goals, differ = request.goals[:MAX_TABLE_GOALS], differ[:, :, kept]
+    goals = [goal[:_KEPT] for goal in request.goals[:MAX_TABLE_GOALS]]
+    kept = kept[: _TESTS // max(1, sum(map(len, goals)))]
+    differ = differ[:, :, kept]
+    holding = iter(_holding(differ, [(1 << i, 1 << j, k) for goal in goals for i, j, k in goal]))
     missed = np.ones((len(goals), len(kept)), bool)
     for row, goal in zip(missed, goals, strict=True):
-        for holds in _holding(differ, [(1 << i, 1 << j, k) for i, j, k in goal[:_KEPT]]):
-            row &= holds
+        for _ in goal:
+            row &= next(holding)
     seen = set()
     for table in np.lexsort((_cells(differ), missed.sum(axis=0)))[:_KEPT]:
-        if (key := missed[:, table].tobytes()) not in seen:
-            seen.add(key)
-            yield SparseTable.of(values[:, :, kept[table]], [1] * values.shape[1])
+        if (mask := mask_of(np.flatnonzero(missed[:, table]).tolist())) not in seen:
+            seen.add(mask)
+            yield SparseTable.of(values[:, :, kept[table]], [1] * values.shape[1]), mask
 
 
 def _differences(values: Points) -> NDArray[np.int16]:
