@@ -7,12 +7,12 @@ to zero over u and over v, so the values at which u or v is all 0 may be left ou
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, groupby, islice, product
 from math import prod
 from operator import getitem
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import InputError
 from ..graphs.dag import Dag
@@ -22,13 +22,14 @@ from ..notation.expressions import TERMS_IN_A_GROUP, enclosed, replace_symbols
 from ..notation.system import Block, Caption, System
 from ..progress import Progress, silent
 from .cpt_minors import CptMinors, Sides
-from .exportable import Exportable, heading
-from .joint import JointSymbols, joint_legend, simplex
-from .parametrisation import Cell, Parametrisation, States, domain, legend, symbol_rows
+from .exportable import Explain, Exportable, heading
+from .joint import JointSymbols, categorical_legend
+from .parametrisation import Cell, Parametrisation, States, linear_symbols, symbol_rows
 from .polynomial import MAX_POLYNOMIALS, MAX_TERMS_IN_ALL, Polynomial, too_large
-from .substitution import checked_substitutions, substituted_legend
+from .substitution import checked_substitutions, require_probabilities, substituted_legend
 
 if TYPE_CHECKING:
+    from .gaussian.linear_model import LinearModel
     from .network import Network
 
 
@@ -39,12 +40,16 @@ class Constraint(Polynomial):
     statement: Statement
     values: dict[str, str] = field(hash=False)
 
+    @property
+    def label(self) -> Caption | None:
+        return Caption.of_values(self.values) if self.values else None
+
     def to_json(self) -> dict[str, Any]:
         statement = self.statement.to_json()
         return {"statement": statement, "values": self.values, "expression": self.expression}
 
     def __repr__(self) -> str:
-        at = f" at {Caption.of_values(self.values).text}" if self.values else ""
+        at = f" at {self.label.text}" if self.label else ""
         return f"<Constraint {self.statement}{at}: {self.expression}>"
 
 
@@ -55,10 +60,11 @@ class Constraints(Exportable):
     polynomials: tuple[Constraint, ...]
     statement: Statement | None
     parameters: dict[str, dict[str, Any]] = field(hash=False)
-    """The symbols of the CPTs of the statement's ancestors."""
+    """The symbols of the CPTs, or of the equations, of the statement's ancestors."""
     symbols: dict[str, dict[str, str]] = field(hash=False)
-    """The joint probabilities, if the polynomials are in those."""
+    """The joint probabilities or the covariances, if the polynomials are in those."""
     substitutions: dict[str, str] = field(hash=False)
+    _explain: Explain = categorical_legend
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -72,7 +78,7 @@ class Constraints(Exportable):
         blocks = [
             Block(
                 heading(statement, "holds exactly when these vanish"),
-                [(Caption.of_values(c.values) if c.values else None, c.expression) for c in found],
+                [(c.label, c.expression) for c in found],
             )
             for statement, found in groupby(self.polynomials, lambda c: c.statement)
         ]
@@ -81,20 +87,38 @@ class Constraints(Exportable):
             blocks = [Block(heading(self.statement, f"{words}: every polynomial is zero"), [])]
         elif not blocks:
             blocks = [Block(Caption.of_words("Every polynomial of every statement is zero."), [])]
-        meanings = legend(self.parameters) | joint_legend(self.symbols)
-        bounds = domain(self.parameters) + simplex(self.symbols)
+        meanings, nonnegative, positive = self._explain(self.parameters, self.symbols)
         replacements = {old: enclosed(new) for old, new in self.substitutions.items()}
-        bounds = [replace_symbols(bound, replacements) for bound in bounds]
+
+        def replaced(bounds: Iterable[str]) -> list[str]:
+            return [replace_symbols(bound, replacements) for bound in bounds]
+
         symbols, notes = substituted_legend(meanings, self.substitutions)
-        return System(blocks, symbols, notes, bounds)
+        return System(blocks, symbols, notes, replaced(nonnegative), lambda: replaced(positive()))
 
     def __repr__(self) -> str:
         about = self.statement or "every elementary statement"
         return f"<Constraints: {len(self.polynomials):,} for {about}>"
 
 
+class Form(NamedTuple):
+    """How the polynomials are to be written; see `poly`."""
+
+    expand: bool
+    factor: bool
+    squares: bool
+    joint: bool
+
+    @property
+    def multiplies_squares(self) -> bool:
+        return self.squares and (self.expand or self.factor)
+
+    def rewritten(self, polynomial: Polynomial) -> Polynomial:
+        return polynomial.expand() if self.expand else polynomial.factor()
+
+
 def poly(
-    graph: Dag | Network | str,
+    graph: Dag | Network | LinearModel | str,
     statement: Statement | str | None = None,
     *,
     states: States | None = None,
@@ -103,6 +127,8 @@ def poly(
     squares: bool = False,
     joint: bool = False,
     substitute: Mapping[str, object] | None = None,
+    gaussian: bool = False,
+    unit_variances: bool = False,
     progress: Progress = silent,
 ) -> Constraints:
     """The non-zero polynomials of a statement, or of every elementary one, with their legend.
@@ -110,6 +136,7 @@ def poly(
     `expand` multiplies them out, and `factor` splits even the largest into irreducibles.
     `squares` gives each statement's single sum of squares. `joint` writes them in the joint
     probabilities. `substitute` puts exact numbers or symbols of your own for symbols.
+    `gaussian` gives the minors of a linear model's covariance; `joint` then means its entries.
 
     >>> print(poly("X -> Y", "X _||_ Y"))
     X _||_ Y  holds exactly when these vanish
@@ -122,23 +149,44 @@ def poly(
     """
     if expand and factor:
         raise InputError("choose one of --expand and --factor")
-    model = Parametrisation(graph, states)
     asked = None if statement is None else Statement.parse(statement)
-    whole_square = squares and (expand or factor)
+    form = Form(expand, factor, squares, joint)
+    if linear := linear_symbols(graph, states, gaussian, unit_variances):
+        from .gaussian.constraints import gaussian_constraints
+
+        return gaussian_constraints(linear, asked, form, substitute or {}, progress)
+    return _categorical(Parametrisation(graph, states), asked, form, substitute or {}, progress)
+
+
+def _categorical(
+    model: Parametrisation,
+    asked: Statement | None,
+    form: Form,
+    substitute: Mapping[str, object],
+    progress: Progress,
+) -> Constraints:
+    expand, factor, squares, joint = form
     source = (
         JointSymbols(model, multiplied_out=expand or factor or bool(substitute))
         if joint
-        else CptMinors(model, expand=(expand or whole_square) and not substitute, factor=factor)
+        else CptMinors(
+            model, expand=(expand or form.multiplies_squares) and not substitute, factor=factor
+        )
     )
-    plan = _plan(model, source, asked, power=2 if whole_square else 1)
+
+    def size(sides: Sides) -> tuple[int, int]:
+        u, v, w = (prod([model.counts[node] for node in part]) for part in sides)
+        count = (u - 1) * (v - 1) * w
+        return count, count and source.terms(sides)
+
+    plan = planned(model.dag, asked, size, form, weights=[(k, k - 1) for k in model.counts])
     variables = {v for sides in plan for part in sides for v in part}
     ancestors = () if joint else sorted(reachable(variables, model.dag.parent_lists))
     parameters = model.parameters(ancestors)
     symbols = source.meanings() if isinstance(source, JointSymbols) else {}
-    rows = [*symbol_rows(parameters), list(symbols)]
-    substitutions = checked_substitutions(substitute or {}, symbols if joint else model, rows)
+    substitutions = checked_substitutions(substitute, symbols if joint else model)
+    require_probabilities(substitutions, [*symbol_rows(parameters), list(symbols)])
     replacements = {old: Polynomial(new) for old, new in substitutions.items()}
-    rewrite = Polynomial.expand if expand else Polynomial.factor
     found: list[Constraint] = []
     for done, sides in enumerate(plan):
         progress("statements", done, len(plan))
@@ -146,70 +194,75 @@ def poly(
         texts = source.expressions(sides, cells)
         if replacements or (joint and (expand or factor)):
             texts = [
-                rewrite(Polynomial(text).substitute(replacements)).expression for text in texts
+                form.rewritten(Polynomial(t).substitute(replacements)).expression for t in texts
             ]
         if squares:
-            total = _sum_of_squares(texts, _cell_count(model, sides) // len(cells))
-            texts, cells = [(rewrite(total) if whole_square else total).expression], [()]
+            repeats = _cell_count(model, sides) // len(cells)
+            texts, cells = [sum_of_squares(texts, repeats, form)], [()]
         found += _constraints(model, sides, cells, texts)
     return Constraints(tuple(found), asked, parameters, symbols, substitutions)
 
 
 def polynomials(
-    graph: Dag | Network | str,
+    graph: Dag | Network | LinearModel | str,
     statement: Statement | str | None = None,
     *,
     states: States | None = None,
     expand: bool = False,
     factor: bool = False,
+    gaussian: bool = False,
 ) -> list[Constraint]:
     """The polynomials of `poly`, without the legend. An entailed statement has none.
 
     >>> [f.sympy() for f in polynomials("X -> Y -> Z", "X _||_ Z")]
     [x*(1 - x)*(-y0 + y1)*(-z0 + z1)]
     """
-    return list(poly(graph, statement, states=states, expand=expand, factor=factor).polynomials)
+    found = poly(graph, statement, states=states, expand=expand, factor=factor, gaussian=gaussian)
+    return list(found.polynomials)
 
 
-def _plan(
-    model: Parametrisation, source: CptMinors | JointSymbols, asked: Statement | None, power: int
+def planned(
+    dag: Dag,
+    asked: Statement | None,
+    size: Callable[[Sides], tuple[int, int]],
+    form: Form,
+    weights: Sequence[tuple[int, int]],
 ) -> list[Sides]:
-    """The statements that have polynomials, once it is clear that these are not too large."""
+    """The statements that have polynomials, once it is clear that these are not too large.
+
+    `size` gives a statement's number of polynomials, and the terms in each. A variable multiplies
+    that number by the first of its `weights` if it is given, and by the second if it is a side.
+    """
     if asked:
-        left, right, given = map(tuple, asked.locate(model.dag.index))
+        left, right, given = map(tuple, asked.locate(dag.index))
         candidates: Iterator[Sides] = iter([(left, right, given)])
         advice = "use fewer variables or states in the statement"
     else:
         advice = "name one statement"
-        candidates = _elementary(model.counts, advice)
+        candidates = _elementary(weights, advice)
     plan, terms = [], 0
     for sides in candidates:
-        u, v, w = (prod([model.counts[node] for node in part]) for part in sides)
-        if not (count := (u - 1) * (v - 1) * w) or not (each := source.terms(sides)):
+        count, each = size(sides)
+        if not count or not each:
             continue
         if count > MAX_POLYNOMIALS:
             raise too_large("the answer", count, "polynomials", MAX_POLYNOMIALS, advice)
-        if (terms := terms + count * each**power) > MAX_TERMS_IN_ALL:
+        if (terms := terms + count * each ** (1 + form.multiplies_squares)) > MAX_TERMS_IN_ALL:
             raise too_large("the answer", terms, "terms or more", MAX_TERMS_IN_ALL, advice)
         plan.append(sides)
     return plan
 
 
-def _elementary(counts: tuple[int, ...], advice: str) -> Iterator[Sides]:
-    # The coefficients of 1, t and t^2 in the product of (k + 1) + (k - 1)t: a variable is absent,
-    # is given in one of k states, or is a side in one of k - 1.
+def _elementary(weights: Sequence[tuple[int, int]], advice: str) -> Iterator[Sides]:
+    # The coefficients of 1, t and t^2 in the product of 1 + given + side * t over the variables.
     none, one, two = 1, 0, 0
-    for k in counts:
-        none, one, two = (
-            (k + 1) * none,
-            (k + 1) * one + (k - 1) * none,
-            (k + 1) * two + (k - 1) * one,
-        )
+    for as_given, as_side in weights:
+        rest = 1 + as_given
+        none, one, two = rest * none, rest * one + as_side * none, rest * two + as_side * one
     if two > MAX_POLYNOMIALS:
         raise too_large("the answer", two, "polynomials", MAX_POLYNOMIALS, advice)
-    nodes = [v for v, k in enumerate(counts) if k > 1]
-    for i, j in combinations(nodes, 2):
-        others = [v for v in range(len(counts)) if v not in (i, j)]
+    for i, j in combinations([v for v, (_, as_side) in enumerate(weights) if as_side], 2):
+        others = [v for v in range(len(weights)) if v not in (i, j)]
         for size in range(len(others) + 1):
             yield from (((i,), (j,), given) for given in combinations(others, size))
 
@@ -228,13 +281,14 @@ def _cells(model: Parametrisation, sides: Sides, squares: bool) -> list[Cell]:
     return [u + v + w for w, u, v in product(model.cells(sides[2]), left, right)]
 
 
-def _sum_of_squares(texts: list[str], repeats: int) -> Polynomial:
+def sum_of_squares(texts: list[str], repeats: int, form: Form) -> str:
     times = Counter(text for text in texts * repeats if text != "0")
     terms = [f"{n}*({text})**2" if n > 1 else f"({text})**2" for text, n in times.items()]
     runs = [
         " + ".join(terms[k : k + TERMS_IN_A_GROUP]) for k in range(0, len(terms), TERMS_IN_A_GROUP)
     ]
-    return Polynomial(" + ".join(map(enclosed, runs) if len(runs) > 1 else runs) or "0")
+    total = Polynomial(" + ".join(map(enclosed, runs) if len(runs) > 1 else runs) or "0")
+    return (form.rewritten(total) if form.multiplies_squares else total).expression
 
 
 def _constraints(

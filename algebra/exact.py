@@ -12,7 +12,7 @@ from ..notation.names import name_order, quote
 Number = Fraction | int | str | Decimal
 
 # The exponent is bounded, since 1e999999999 would take minutes to write out.
-_NUMBER = re.compile(r"[+-]?(\d++ *+/ *\d+|(\d++\.?\d*+|\.\d++)([eE][+-]?0*\d{1,4})?)", re.ASCII)
+_NUMBER = re.compile(r"[+-]?(\d++ *+/ *\d+|(\d++\.?\d*+|\.\d++)([eE][+-]?0*\d{1,3})?)", re.ASCII)
 
 
 def fraction(value: object) -> Fraction:

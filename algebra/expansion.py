@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from ..graphs.bits import Mask, members
 from ..graphs.dag import Dag
-from .parametrisation import cpt_row, dimension
+from ..graphs.dimension import dimension
+from .parametrisation import cpt_row
 
 
 class JointPolynomials:

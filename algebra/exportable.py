@@ -1,13 +1,17 @@
 """What every result that holds a system of polynomials can do."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any
 
 from ..graphs.statement import Statement
 from ..notation.exports import export
 from ..notation.latex import latex_statement
-from ..notation.system import Caption, System
+from ..notation.system import Caption, Legend, System
 from ..notation.typesetting import notebook_system
+
+Explain = Callable[[Any, Any], Legend]
+"""The legend of some parameters of a model, and of some coordinates of its distribution."""
 
 
 class Exportable(ABC):

@@ -15,6 +15,12 @@ MAX_ROWS = 100_000
 _ATTEMPTS = 12
 
 
+def attempts() -> Iterator[int]:
+    """Seeds for a search that almost every point ends. To run out of them is a fault."""
+    yield from range(_ATTEMPTS)
+    raise DagproofError(f"none of {_ATTEMPTS} points is a witness; this is a fault in dagproof")
+
+
 def generic_networks(graph: Dag, states: States = 2) -> Iterator[Network]:
     """A fixed sequence of points with ever more digits, for as long as the caller rejects them.
 
@@ -23,7 +29,7 @@ def generic_networks(graph: Dag, states: States = 2) -> Iterator[Network]:
     counts = state_counts(graph.nodes, states)
     if sum(prod(counts[p] for p in parents) for parents in graph.parent_lists) > MAX_ROWS:
         raise LimitError(f"a witness would need more than the limit of {MAX_ROWS:,} table rows")
-    for seed in range(_ATTEMPTS):
+    for seed in attempts():
         random, whole, cpts = Random(seed), 10 ** (seed + 1), {}
         for node, count, parents in zip(graph.nodes, counts, graph.parent_lists, strict=True):
             patterns = list(product((False, True), repeat=len(parents)))
@@ -36,7 +42,6 @@ def generic_networks(graph: Dag, states: States = 2) -> Iterator[Network]:
                 rows.append([p if state == 1 else (1 - p) / (count - 1) for state in range(count)])
             cpts[node] = ([graph.nodes[p] for p in parents], rows)
         yield Network(dict(zip(graph.nodes, counts, strict=True)), cpts)
-    raise DagproofError(f"none of {_ATTEMPTS} points is a witness; this is a fault in dagproof")
 
 
 def faithful_network(graph: Dag, *, states: States = 2) -> Network:

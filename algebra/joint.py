@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from math import prod
+from typing import Any
 
 from ..notation.expressions import enclosed, grouped
-from ..notation.system import Caption
-from .parametrisation import Cell, Nodes, Parametrisation
+from ..notation.system import Caption, Legend
+from .parametrisation import Cell, Nodes, Parametrisation, domain, legend
 from .polynomial import too_large
 
 MAX_JOINT_SYMBOLS = 65_536
@@ -51,12 +52,11 @@ class JointSymbols:
         return [f"{uvw[c]}*{given[c[j:]]} - {uw[c[:i] + c[j:]]}*{vw[c[i:]]}" for c in cells]
 
 
-def joint_legend(symbols: Mapping[str, Mapping[str, str]]) -> dict[str, Caption]:
-    """Each symbol as the probability that it is."""
-    return {symbol: Caption.of_probability(values, {}) for symbol, values in symbols.items()}
-
-
-def simplex(symbols: Iterable[str]) -> list[str]:
-    """Expressions that are all non-negative exactly when the symbols form a distribution."""
+def categorical_legend(
+    parameters: Mapping[str, Mapping[str, Any]], symbols: Mapping[str, Mapping[str, str]]
+) -> Legend:
+    """Each CPT parameter and each joint symbol as the probability that it is."""
+    joint = {symbol: Caption.of_probability(values, {}) for symbol, values in symbols.items()}
     names = list(symbols)
-    return [*names, " - ".join(["1", *names]), " + ".join(names) + " - 1"] if names else []
+    simplex = [*names, " - ".join(["1", *names]), " + ".join(names) + " - 1"] if names else []
+    return Legend(legend(parameters) | joint, domain(parameters) + simplex)

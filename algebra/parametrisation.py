@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import product
-from math import prod
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError, LimitError, whole_number
 from ..graphs.dag import Dag
+from ..graphs.dimension import dimension as dimension
 from ..graphs.statement import locate
 from ..notation.expressions import enclosed
 from ..notation.system import Caption
 
 if TYPE_CHECKING:
-    from .network import Network
+    from .gaussian.symbols import LinearSymbols
 
 States = int | Mapping[str, int]
 """One number of states for all variables, or a number for some while the others have two."""
@@ -47,18 +47,6 @@ def state_counts(nodes: Sequence[str], states: States) -> tuple[int, ...]:
     )
 
 
-def dimension(dag: Dag, counts: Sequence[int]) -> int:
-    """The number of free parameters, which is the dimension of the model.
-
-    >>> dimension(Dag.parse("A -> B"), (2, 3))
-    5
-    """
-    return sum(
-        (counts[v] - 1) * prod(counts[p] for p in parents)
-        for v, parents in enumerate(dag.parent_lists)
-    )
-
-
 def cpt_row(free: Sequence[Any]) -> list[Any]:
     """A row of a CPT from its parameters, in any ring: state 0 is one minus the rest.
 
@@ -79,7 +67,7 @@ class Parametrisation:
     (['x', 'y10', 'y20', 'y11', 'y21'], '1 - y11 - y21')
     """
 
-    def __init__(self, graph: Dag | Network | str, states: States | None = None) -> None:
+    def __init__(self, graph: object, states: States | None = None) -> None:
         graph = Dag.parse(graph) if isinstance(graph, str) else graph
         if isinstance(graph, Dag):
             self.dag = graph
@@ -171,6 +159,19 @@ class Parametrisation:
         if len(others) > len(letters):  # as for X1, X2, X3, which read best as a, b, c
             return dict(enumerate(_LETTERS[: len(nodes)]))
         return letters | dict(zip(others, spare, strict=False))
+
+
+def linear_symbols(
+    graph: object, states: States | None, gaussian: bool, unit_variances: bool
+) -> LinearSymbols | None:
+    """The other parametrisation, if that is asked for or the graph is a linear model."""
+    if not (gaussian or hasattr(graph, "coefficients")):
+        if unit_variances:
+            raise InputError("--unit-variances needs --gaussian")
+        return None
+    from .gaussian.symbols import LinearSymbols
+
+    return LinearSymbols(graph, states, unit_variances)
 
 
 def legend(parameters: Mapping[str, Mapping[str, Any]]) -> dict[str, Caption]:

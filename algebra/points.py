@@ -12,6 +12,7 @@ and the further states, and let every child treat those alike. The result is str
 has the same Q.
 """
 
+from collections.abc import Callable
 from functools import cache
 from hashlib import shake_128
 
@@ -37,15 +38,19 @@ def numerators(seed: int, node: int) -> NDArray[np.uint32]:
 
 def violated(batch: Batch, seed: int, word: Word) -> Words:
     """`[pair, set omitting the pair, graphs]`: the statements shown to fail at one point."""
+    return unequal_products(batch, lambda part: _all_ones(part, seed, word), word().itemsize)
+
+
+def unequal_products(batch: Batch, table: Callable[[Batch], Residues], itemsize: int) -> Words:
+    """Where Q[Kij] * Q[K] differs from Q[Ki] * Q[Kj]. `table` gives `Q[S, graph]` of a slice."""
     n, count = batch.shape
-    step = max(64, _BYTES_AT_ONCE // (word().itemsize << n))
-    parts = [_violated(batch[:, g : g + step], seed, word) for g in range(0, count, step)]
+    step = max(64, _BYTES_AT_ONCE // (itemsize << n))
+    parts = [_unequal(table(batch[:, g : g + step]), n) for g in range(0, count, step)]
     return np.concatenate(parts, axis=-1)
 
 
-def _violated(batch: Batch, seed: int, word: Word) -> Words:
-    n, count = batch.shape
-    q = _all_ones(batch, seed, word)
+def _unequal(q: Residues, n: int) -> Words:
+    count = q.shape[1]
     differ = np.empty((len(pairs(n)), 1 << n >> 2, count), bool)
     for (i, j), out in zip(pairs(n), differ, strict=True):
         table = q.reshape(-1, 2, 1 << j - i - 1, 2, count << i)

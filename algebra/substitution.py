@@ -10,29 +10,33 @@ from ..notation.typesetting import latex_expression
 from .polynomial import as_expression
 
 
-def checked_substitutions(
-    values: Mapping[str, object], known: Container[str], rows: Iterable[Iterable[str]]
-) -> dict[str, str]:
-    """Each replacement as an expression. Refuses unknown symbols, and numbers that are not
-    probabilities: the symbols in each of `rows` must add up to at most 1.
+def checked_substitutions(values: Mapping[str, object], known: Container[str]) -> dict[str, str]:
+    """Each replacement as an expression. Refuses unknown symbols.
 
-    >>> checked_substitutions({"a": "0.5", "b": "q"}, "abc", ["ab"])
+    >>> checked_substitutions({"a": "0.5", "b": "q"}, "abc")
     {'a': '1/2', 'b': 'q'}
     """
-    substitutions, numbers = {}, {}
-    for symbol, value in values.items():
+    for symbol in values:
         if symbol not in known:
             raise InputError(f"there is no symbol {symbol!r} to substitute for; see the legend")
-        text = substitutions[symbol] = as_expression(value)
-        if text.lstrip("-").replace("/", "").isdigit():
-            numbers[symbol] = Fraction(text)
-            if not 0 <= numbers[symbol] <= 1:
-                raise InputError(f"{symbol} is a probability, so it cannot be {value}")
+    return {symbol: as_expression(value) for symbol, value in values.items()}
+
+
+def numbers_among(substitutions: Mapping[str, str]) -> dict[str, Fraction]:
+    texts = substitutions.items()
+    return {s: Fraction(text) for s, text in texts if text.lstrip("-").replace("/", "").isdigit()}
+
+
+def require_probabilities(substitutions: Mapping[str, str], rows: Iterable[Iterable[str]]) -> None:
+    """The numbers for the symbols in each of `rows` must add up to at most 1."""
+    numbers = numbers_among(substitutions)
+    for symbol, number in numbers.items():
+        if not 0 <= number <= 1:
+            raise InputError(f"{symbol} is a probability, so it cannot be {number}")
     for row in rows if numbers else ():
         fixed = [symbol for symbol in row if symbol in numbers]
         if (total := sum(numbers[symbol] for symbol in fixed)) > 1:
             raise InputError(f"{' + '.join(fixed)} is a probability, so it cannot be {total}")
-    return substitutions
 
 
 def substituted_legend(

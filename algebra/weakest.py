@@ -6,7 +6,7 @@ exactly, lowest bound first, until the next bound exceeds the least value found.
 
 from fractions import Fraction
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from ..errors import LimitError
 from ..graphs.bits import Mask, members, pairs, subsets
 from ..graphs.model import IndependenceModel
 from ..graphs.statement import Statement
+from ..notation.numbers import roughly
 from .distribution import Distribution
 from .holding import complement
 from .sparse import SparseTable
@@ -27,6 +28,13 @@ _BITS = 30  # of a probability, so that a sum of products fits in 63 bits
 class Dependence(NamedTuple):
     statement: Statement
     l1: Fraction
+
+    @property
+    def measure(self) -> str:
+        return f"L1 = {roughly(self.l1)}"
+
+    def to_json(self) -> dict[str, Any]:
+        return {"statement": self.statement.to_json(), "l1": str(self.l1)}
 
 
 def weakest_dependence(distribution: Distribution, holding: IndependenceModel) -> Dependence | None:
@@ -53,12 +61,11 @@ def _lower_bounds(table: SparseTable) -> dict[tuple[int, int, Mask], int]:
     if prod(sizes) > _MAX_MARGINAL_CELLS:
         return {}
     marginals = _all_marginals(table, sizes)
-    bounds = {}
+    bounds: dict[tuple[int, int, Mask], int] = {}
     for i, j in pairs(n):
-        p = marginals.reshape(prod(sizes[:i]), sizes[i], prod(sizes[i + 1 : j]), sizes[j], -1)
-        p = np.ascontiguousarray(p.transpose(1, 3, 0, 2, 4), np.int64).reshape(
-            sizes[i], sizes[j], -1
-        )
+        cut = marginals.reshape(prod(sizes[:i]), sizes[i], prod(sizes[i + 1 : j]), sizes[j], -1)
+        p = np.ascontiguousarray(cut.transpose(1, 3, 0, 2, 4), np.int64)
+        p = p.reshape(sizes[i], sizes[j], -1)
         l1 = np.zeros_like(p[0, 0])
         for u, v in np.ndindex(sizes[i] - 1, sizes[j] - 1):
             l1 += abs(p[u, v] * p[-1, -1] - p[u, -1] * p[-1, v])

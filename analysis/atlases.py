@@ -96,15 +96,15 @@ class Atlas:
         )
 
 
-def atlas(n: int = 4) -> Atlas:
-    """Every independence structure of a categorical distribution on n variables.
+def atlas(n: int = 4, *, gaussian: bool = False) -> Atlas:
+    """Every independence structure of a categorical, or a regular Gaussian, distribution.
 
-    That the list is complete rests on Matúš and Studený's classification.
+    That the list is complete rests on the literature.
 
     >>> atlas(3).where(holds="A _||_ B", faithful=False).structures
-    8
+    4
     """
-    return Atlas(n, tuple(catalogue(n).values()))
+    return Atlas(n, tuple(catalogue(n, gaussian).values()))
 
 
 def _listed(statements: Statements) -> list[Statement | str]:

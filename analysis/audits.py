@@ -138,17 +138,13 @@ def _faults(learner: Learner, n: int, progress: Progress) -> Iterator[tuple[str,
     answers: dict[int, Cpdag] = {}
     for place, entry in enumerate(entries):
         progress(f"auditing, n = {n}", place, len(entries))
-        answer = _ask(learner, entry)
-        if isinstance(answer, Cpdag):
-            answers[place] = answer
-            kind = {None: "not_markov", Verdict.SACRIFICED: "not_minimal"}.get(
-                entry.class_verdicts.get(answer)
-            )
-        else:
-            kind, answer = answer
-        if kind:
-            yield kind, entry, str(answer)
-        if isinstance(answer, Cpdag) and entry.faithful_class not in (None, answer):
+        if not isinstance(answer := _ask(learner, entry), Cpdag):
+            yield answer[0], entry, answer[1]
+            continue
+        answers[place] = answer
+        if (verdict := entry.class_verdicts.get(answer)) in (None, Verdict.SACRIFICED):
+            yield "not_minimal" if verdict else "not_markov", entry, str(answer)
+        if entry.faithful_class not in (None, answer):
             yield "missed", entry, str(answer)
     yield from _unstable(entries, answers)
 

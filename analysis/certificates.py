@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any
 
-from ..algebra.distribution import Distribution
 from ..algebra.elimination import plan_elimination
+from ..algebra.gaussian.covariance import Covariance
+from ..algebra.gaussian.linear_model import LinearModel, faithful_linear_model
 from ..algebra.generic import faithful_network, generic_networks
 from ..algebra.holding import complement, failing_cell, surviving
 from ..algebra.network import Network
@@ -18,11 +19,13 @@ from ..graphs.model import IndependenceModel
 from ..graphs.statement import Statement
 from ..graphs.witnesses import Split, openers
 from . import verifier
+from .local import Model
 from .verdicts import Classification
 
 Certificate = dict[str, Any]
 
 MAX_FAITHFUL_VARIABLES = 13
+MAX_LINEAR_NODES = 500
 MAX_SWEEP_VARIABLES = 5
 MAX_SWEEP_CELLS = 1024
 MAX_COUNTEREXAMPLE_NODES = 2000
@@ -57,11 +60,17 @@ def require_sweep_size(n: int, states: int) -> None:
         )
 
 
-def certify_sweep(claim: str, n: int, states: int, to_file: PathLike | None) -> Certificate:
-    """`entailment` or `open-dense` on n variables: a faithful point for each shape."""
-    require_sweep_size(n, states)
-    networks = (faithful_network(shape, states=states) for shape in shapes(n))
-    graphs = [{"network": network.to_json(), **_faithful(network)} for network in networks]
+def certify_sweep(claim: str, n: int, states: int | None, to_file: PathLike | None) -> Certificate:
+    """A claim about all DAGs on n variables: a faithful point for each shape.
+
+    With no states, the points are linear models.
+    """
+    require_sweep_size(n, states or 1)
+    points = (
+        faithful_network(shape, states=states) if states else faithful_linear_model(shape)
+        for shape in shapes(n)
+    )
+    graphs = [{"network": point.to_json(), **_faithful(point)} for point in points]
     return _issue({"claim": claim, "n": n, "states": states, "graphs": graphs}, to_file)
 
 
@@ -83,11 +92,16 @@ def _of_classification(result: Classification) -> Certificate:
     if result.faithful is None:
         raise InputError("there is no verdict to certify: nothing was proved")
     content: Certificate = {}
-    if isinstance(source, Network) and source.graph == graph:
-        network = source
-    else:
-        joint: Distribution = source.distribution() if isinstance(source, Network) else source
-        network, content = Network.along(graph, joint), {"distribution": joint.to_json()}
+    network: Model = source
+    if getattr(source, "graph", None) != graph:
+        if isinstance(source, LinearModel | Covariance):
+            matrix = source.marginal(source.nodes)
+            network, content = LinearModel.along(graph, matrix), {"distribution": matrix.to_json()}
+        else:
+            joint = source.distribution() if isinstance(source, Network) else source
+            network, content = Network.along(graph, joint), {"distribution": joint.to_json()}
+    if isinstance(network, LinearModel) and len(network.nodes) > MAX_LINEAR_NODES:
+        raise LimitError(f"linear models are certified up to {MAX_LINEAR_NODES} nodes")
     content["network"] = network.to_json()
     if result.faithful:
         return {"claim": "faithful", **content, **_faithful(network)}
@@ -98,10 +112,14 @@ def _of_classification(result: Classification) -> Certificate:
     return {"claim": "unfaithful", **content, **_extra(network, next(iter(result.extra)))}
 
 
-def _faithful(network: Network) -> Certificate:
+def _faithful(network: Model) -> Certificate:
     graph, nodes = network.graph, network.nodes
     if len(nodes) > MAX_FAITHFUL_VARIABLES:
         raise LimitError(f"faithfulness is certified for up to {MAX_FAITHFUL_VARIABLES} variables")
+    statements = [Statement(*parts) for parts in verifier.elementary_statements(list(nodes))]
+    if isinstance(network, LinearModel):
+        entailed = graph.independencies()
+        return {"proofs": [Split.of(graph, s).near if s in entailed else None for s in statements]}
     table = network.distribution().table
     cells: list[dict[str, str]] = []
     violated_at: dict[Statement, int] = {}
@@ -115,18 +133,20 @@ def _faithful(network: Network) -> Certificate:
         values = zip(nodes, network.state_lists, table.cells[:, cell], strict=True)
         cells.append({node: states[k] for node, states, k in values})
         left = still
-    statements = (Statement(*parts) for parts in verifier.elementary_statements(list(nodes)))
     proofs = [violated_at[s] if s in violated_at else Split.of(graph, s).near for s in statements]
     return {"cells": cells, "proofs": proofs}
 
 
-def _extra(network: Network, statement: Statement) -> Certificate:
+def _extra(network: Model, statement: Statement) -> Certificate:
     """That a statement holds in the network and is not entailed by its graph."""
-    parts = list(statement.left), list(statement.right), list(statement.given)
-    by_table = verifier.holds_by_table(verifier.read_network(network.to_json()), parts)
+    parts, order = (list(statement.left), list(statement.right), list(statement.given)), None
+    if isinstance(network, Network) and not verifier.holds_by_table(
+        verifier.read_network(network.to_json()), parts
+    ):
+        order = _order(network, statement.variables)
     return {
         "statement": statement.to_json(),
-        "order": None if by_table else _order(network, statement.variables),
+        "order": order,
         "counterexample": _counterexample(network.graph, statement),
     }
 

@@ -1,15 +1,20 @@
 """`classify`: is this state faithful, is it minimal, and can it be learned?"""
 
+from __future__ import annotations
+
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from ..algebra.distribution import Distribution
+from ..algebra.gaussian.covariance import Correlation
+from ..algebra.gaussian.linear_model import LinearModel
 from ..algebra.network import Network
-from ..algebra.weakest import weakest_dependence
-from ..errors import InputError, LimitError
+from ..algebra.weakest import Dependence, weakest_dependence
+from ..errors import LimitError
 from ..formats.files import PathLike
-from ..formats.reading import read, read_graph
+from ..formats.json_values import Probabilities
+from ..formats.reading import read_graph, read_probabilities
 from ..graphs.cpdag import Cpdag, as_dag
 from ..graphs.dag import Dag
 from ..graphs.minimal import minimal_classes
@@ -17,12 +22,12 @@ from ..graphs.model import IndependenceModel, require_same_nodes
 from ..graphs.notions import notions
 from ..graphs.removals import Removal, families, removals
 from ..progress import Progress, silent
-from .local import classify_locally, edges_without_effect
+from .local import Model, classify_locally, edges_without_effect
 from .verdicts import Classification
 
 
 def classify(
-    source: Network | Distribution | PathLike,
+    source: Probabilities | PathLike,
     *,
     graph: Dag | Cpdag | PathLike | None = None,
     format: str | None = None,
@@ -30,6 +35,7 @@ def classify(
 ) -> Classification:
     """Classify a network with its own graph, or a network or distribution with `graph`.
 
+    A linear model is treated like a network, and a covariance like a distribution.
     A network too large for every statement is searched locally, and may stay undecided.
 
     >>> from dagproof.algebra.figure_2 import MARKED_POINT, figure_2
@@ -38,37 +44,41 @@ def classify(
     >>> print(classify(figure_2(*MARKED_POINT), graph="X -> Y <- Z").verdict)
     secured
     """
-    value = read(source, format=format)
-    if isinstance(value, Dag | Cpdag):
-        raise InputError("classify needs probabilities, and this is only a graph")
-    own = value.graph if isinstance(value, Network) else None
+    value = read_probabilities(source, format=format)
+    own = value.graph if isinstance(value, Model) else None
     dag = own if graph is None else as_dag(read_graph(graph))
     require_same_nodes(value.nodes, (dag or value).nodes)
     progress("finding the statements that hold", 0, 1)
     try:
         model = value.independencies()
     except LimitError:
-        if not isinstance(value, Network) or dag != own:
+        if not isinstance(value, Model) or dag != own:
             raise
         return classify_locally(value, progress)
     result = classify_model(value, model, dag)
-    if isinstance(value, Network):
-        idle = tuple(found[:2] for found in edges_without_effect(value)) if dag == own else ()
-        result = replace(result, rescaled_rows=value.rescaled_rows, edges_without_effect=idle)
+    if isinstance(value, Model) and dag == own:
+        idle = tuple(found[:2] for found in edges_without_effect(value))
+        result = replace(result, edges_without_effect=idle)
     if result.faithful:
         progress("finding the weakest dependence", 0, 1)
-        joint = value.distribution() if isinstance(value, Network) else value
         try:
-            return replace(result, weakest=weakest_dependence(joint, model))
+            return replace(result, weakest=_weakest(value, model))
         except LimitError as error:
             return replace(result, searched=(f"every statement; {error}",))
     return result
 
 
+def _weakest(value: Probabilities, holding: IndependenceModel) -> Dependence | Correlation | None:
+    if isinstance(value, Network | Distribution):
+        joint = value.distribution() if isinstance(value, Network) else value
+        return weakest_dependence(joint, holding)
+    return (value.covariance() if isinstance(value, LinearModel) else value).weakest_dependence()
+
+
 def classify_model(source: Any, model: IndependenceModel, graph: Dag | None) -> Classification:
     """All that follows from I(P) alone, whatever kind of distribution P is."""
     entailed = graph.independencies() if graph else IndependenceModel.of(model.nodes, [])
-    classes = None
+    classes: tuple[Cpdag, ...] | None = None
     if graph and entailed == model:  # then every Markov graph entails a part of what this one does
         classes = (graph.cpdag(),)
     else:
@@ -80,6 +90,7 @@ def classify_model(source: Any, model: IndependenceModel, graph: Dag | None) -> 
         holding=len(model),
         extra=model - entailed,
         minimal_classes=classes,
+        rescaled_rows=getattr(source, "rescaled_rows", 0),
         searched=() if classes else ("every statement; the minimal classes are too many to list",),
     )
     if graph is None:

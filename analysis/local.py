@@ -5,32 +5,44 @@ minimal. Minimality is settled either way if every family of the class can be af
 `graphs.removals`). Faithfulness is never settled in its favour here.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import combinations, islice
 
 import numpy as np
 
 from ..algebra.distribution import Distribution
 from ..algebra.elimination import MAX_TABLE_CELLS, marginal_table, plan_elimination
+from ..algebra.gaussian.covariance import MAX_COVARIANCE_VARIABLES, Covariance
+from ..algebra.gaussian.linear_model import LinearModel
 from ..algebra.network import Network
 from ..graphs.dag import Dag
 from ..graphs.notions import Notions
+from ..graphs.paths import reachable
 from ..graphs.removals import Removal, families, removals
 from ..graphs.statement import Statement
 from ..progress import Progress
 from .verdicts import Classification
+
+Model = Network | LinearModel
 
 WORK_PER_STAGE = 40_000_000
 """In products of small integers; the other costs are converted to that."""
 LARGEST_NEIGHBOURHOOD = 4
 _MAX_LISTED = 20_000
 
+_Attempt = Callable[[list[int]], tuple[int, Distribution | Covariance | None]]
+"""The work spent on some variables, and their marginal if it can be afforded."""
 
-def classify_locally(network: Network, progress: Progress) -> Classification:
+
+def classify_locally(network: Model, progress: Progress) -> Classification:
     graph = network.graph
     idle = list(edges_without_effect(network))
-    extra = [removal.statement for removal in idle] + list(_determined(network))
-    searched = ["every table, for edges without effect and for nodes that their parents determine"]
+    extra = [removal.statement for removal in idle]
+    searched = ["every coefficient, for edges without effect"]
+    if isinstance(network, Network):
+        extra += _determined(network)
+        searched = ["every table, for edges without effect and nodes that their parents determine"]
     dispensable, minimal = idle, False if idle else None
     if not idle:
         dispensable, minimal, note = _search_families(network, progress)
@@ -58,13 +70,20 @@ def classify_locally(network: Network, progress: Progress) -> Classification:
             adjacency_faithful=adjacency,
             restricted_faithful=adjacency,
         ),
-        rescaled_rows=network.rescaled_rows,
+        rescaled_rows=getattr(network, "rescaled_rows", 0),
         searched=(*searched, note),
     )
 
 
-def edges_without_effect(network: Network) -> Iterator[Removal]:
-    """The edges whose parent changes no row of the child's table."""
+def edges_without_effect(network: Model) -> Iterator[Removal]:
+    """The edges whose parent changes no row of the child's table, or has the coefficient 0."""
+    if isinstance(network, LinearModel):
+        for child, equation in enumerate(network.equations):
+            edges = zip(
+                removals(network.nodes, child, tuple(equation)), equation.values(), strict=True
+            )
+            yield from (removal for removal, coefficient in edges if not coefficient)
+        return
     for (*parents, child), table in network.factors:
         for axis, removal in enumerate(removals(network.nodes, child, tuple(parents))):
             if (table == table.take([0], axis)).all():
@@ -80,14 +99,12 @@ def _determined(network: Network) -> Iterator[Statement]:
                 yield Statement(node, child, graph.parents(node))
 
 
-def _search_families(
-    network: Network, progress: Progress
-) -> tuple[list[Removal], bool | None, str]:
+def _search_families(network: Model, progress: Progress) -> tuple[list[Removal], bool | None, str]:
     """The dispensable edges found, whether the graph is minimal, and what was searched."""
     listed = list(islice((f for f in families(network.graph.cpdag()) if f[1]), _MAX_LISTED))
-    marginals = _Marginals(network, progress, "families")
+    sets = [(child, *parents) for child, parents in listed]
     found, done = [], 0
-    for k, marginal in marginals.of([(child, *parents) for child, parents in listed]):
+    for k, marginal in _marginals(network, sets, partial(progress, "searching families")):
         found += [r for r in removals(network.nodes, *listed[k]) if marginal.holds(r.statement)]
         done += 1
     if done == len(listed) < _MAX_LISTED:
@@ -96,11 +113,11 @@ def _search_families(
     return found, False if found else None, f"{done:,} of the families of equivalent graphs"
 
 
-def _search_small_sets(network: Network, progress: Progress) -> tuple[list[Statement], str]:
+def _search_small_sets(network: Model, progress: Progress) -> tuple[list[Statement], str]:
     graph = network.graph
     sets = list(islice(_small_sets(graph), _MAX_LISTED))
     found, done = [], 0
-    for _, marginal in _Marginals(network, progress, "small sets").of(sets):
+    for _, marginal in _marginals(network, sets, partial(progress, "searching small sets")):
         found += [s for s in marginal.independencies() if not graph.entails(s)]
         done += 1
     share = f"all {done:,}" if done == len(sets) < _MAX_LISTED else f"{done:,} of the"
@@ -125,28 +142,54 @@ def _small_sets(graph: Dag) -> Iterator[tuple[int, ...]]:
     yield from ((a, b) for a, b in combinations(range(len(around)), 2) if b not in around[a])
 
 
-class _Marginals:
-    """Exact marginals for as long as the work of one stage lasts."""
+def _marginals(
+    network: Model, sets: Sequence[tuple[int, ...]], progress: Callable[[int, int], None]
+) -> Iterator[tuple[int, Distribution | Covariance]]:
+    """The place and the exact marginal of each set, for as long as the work of one stage lasts."""
+    attempt = _tables(network) if isinstance(network, Network) else _covariances(network)
+    spent = 0
+    for place, nodes in enumerate(sets):
+        if spent > WORK_PER_STAGE:
+            return
+        progress(place, len(sets))
+        cost, marginal = attempt(sorted(nodes))
+        spent += cost
+        if marginal is not None:
+            yield place, marginal
 
-    def __init__(self, network: Network, progress: Progress, stage: str) -> None:
-        self._network, self._progress, self._stage = network, progress, stage
-        self._bits = [int(factor.weights.max()).bit_length() for factor in network.factors]
 
-    def of(self, sets: Sequence[tuple[int, ...]]) -> Iterator[tuple[int, Distribution]]:
-        """The place and the marginal of each set that can be afforded."""
-        network, spent = self._network, 0
-        for place, nodes in enumerate(sets):
-            if spent > WORK_PER_STAGE:
-                return
-            self._progress(f"searching {self._stage}", place, len(sets))
-            kept = sorted(nodes)
-            plan = plan_elimination(network.graph, network.factors, kept)
-            spent += len(plan.ancestors) * (100 + len(plan.ancestors) // 4)
-            bits = sum(self._bits[v] for v in plan.ancestors)
-            cost = plan.cost * (1 + bits // 256) + 300 * len(plan.ancestors) + 3000
-            if plan.widest <= MAX_TABLE_CELLS and cost <= WORK_PER_STAGE // 8:
-                spent += cost
-                table = marginal_table(network.graph, network.factors, kept, plan)
-                names = tuple(network.nodes[v] for v in kept)
-                states = [network.state_lists[v] for v in kept]
-                yield place, Distribution.from_table(names, states, table)
+def _tables(network: Network) -> _Attempt:
+    digits = [int(factor.weights.max()).bit_length() for factor in network.factors]
+
+    def attempt(kept: list[int]) -> tuple[int, Distribution | None]:
+        plan = plan_elimination(network.graph, network.factors, kept)
+        planning = len(plan.ancestors) * (100 + len(plan.ancestors) // 4)
+        bits = sum(digits[v] for v in plan.ancestors)
+        cost = plan.cost * (1 + bits // 256) + 300 * len(plan.ancestors) + 3000
+        if plan.widest > MAX_TABLE_CELLS or cost > WORK_PER_STAGE // 8:
+            return planning, None
+        table = marginal_table(network.graph, network.factors, kept, plan)
+        names = tuple(network.nodes[v] for v in kept)
+        states = [network.state_lists[v] for v in kept]
+        return planning + cost, Distribution.from_table(names, states, table)
+
+    return attempt
+
+
+def _covariances(model: LinearModel) -> _Attempt:
+    """A path's product has at most the digits of one coefficient for each of its nodes."""
+    digits = [
+        max([(x.numerator * x.denominator).bit_length() for x in own], default=0)
+        for own in model.coefficient_lists
+    ]
+
+    def attempt(kept: list[int]) -> tuple[int, Covariance | None]:
+        ancestors = reachable(kept, model.graph.parent_lists)
+        words = 1 + sum(digits[v] for v in ancestors) // 512
+        products = sum(len(model.equations[v]) + len(kept) for v in ancestors) + len(kept) ** 2
+        cost = len(kept) * (len(digits) + 20 * products * words) + 3000
+        if len(kept) > MAX_COVARIANCE_VARIABLES or cost > WORK_PER_STAGE // 8:
+            return len(ancestors), None
+        return cost, model.marginal([model.nodes[v] for v in kept])
+
+    return attempt

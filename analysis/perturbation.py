@@ -7,30 +7,32 @@ from random import Random
 from typing import Any
 
 from ..algebra.exact import Number, fraction
+from ..algebra.gaussian.linear_model import LinearModel, jittered
+from ..algebra.gaussian.nearness import distance_bound, radius_of
+from ..algebra.generic import attempts
 from ..algebra.network import Network
 from ..algebra.weakest import weakest_dependence
-from ..errors import DagproofError, InputError, LimitError
+from ..errors import InputError, LimitError
 from ..formats.files import PathLike
-from ..formats.reading import read_network
+from ..formats.reading import network_of, read_probabilities
 from ..graphs.model import IndependenceModel
 from ..graphs.statement import Statement
 from ..notation.names import quote
 from ..notation.numbers import roughly
 
 MAX_DIGITS = 100
-_ATTEMPTS = 12
 
 
 @dataclass(frozen=True, repr=False)
 class Perturbation:
-    network: Network
+    network: Network | LinearModel
     """Faithful, on the same graph."""
     distance: Fraction
-    """Its total variation from the original."""
+    """Its total variation from the original. For a linear model, an upper bound on that."""
     radius: Fraction
     """Every distribution of the graph strictly within this distance of it is faithful."""
     weakest: Statement | None
-    """The statement whose L1 is eight times the radius."""
+    """The statement that sets the radius."""
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -41,7 +43,8 @@ class Perturbation:
         }
 
     def __repr__(self) -> str:
-        moved = f"A faithful network at distance {roughly(self.distance)}."
+        bound = "at most " * isinstance(self.network, LinearModel)
+        moved = f"A faithful network at distance {bound}{roughly(self.distance)}."
         lines = [
             moved if self.distance else "The network is already faithful.",
             f"Every distribution of its graph nearer than {roughly(self.radius)} is faithful.",
@@ -50,20 +53,23 @@ class Perturbation:
 
 
 def perturb(
-    network: Network | PathLike, *, within: Number | float, format: str | None = None
+    network: Network | LinearModel | PathLike, *, within: Number | float, format: str | None = None
 ) -> Perturbation:
-    """A faithful network on the same graph, at a total variation below `within`.
+    """A faithful network or linear model on the same graph, at a total variation below `within`.
 
     >>> from dagproof.algebra.figure_2 import MARKED_POINT, figure_2
     >>> moved = perturb(figure_2(*MARKED_POINT), within="1/100")
     >>> moved.network.holds("X _||_ Z"), 0 < moved.distance < Fraction(1, 100)
     (False, True)
     """
-    original, epsilon = read_network(network, format=format), fraction(str(within))
+    original, epsilon = read_probabilities(network, format=format), fraction(str(within))
     if epsilon <= 0:
         raise InputError(f"--within must be above 0, not {within}")
     if epsilon < Fraction(1, 10**MAX_DIGITS):
         raise LimitError(f"--within is limited to 1e-{MAX_DIGITS} and above")
+    if isinstance(original, LinearModel):
+        return _perturb_linear(original, epsilon)
+    original = network_of(original)
     for node, states in original.states.items():
         if len(states) == 1 and original.graph.parents(node) | original.graph.children(node):
             raise InputError(
@@ -77,18 +83,32 @@ def perturb(
     )
 
 
+def _perturb_linear(model: LinearModel, epsilon: Fraction) -> Perturbation:
+    """Only coefficients move. The bound on the distance is proportional to their step."""
+    entailed, moved, step = model.graph.independencies(), model, Fraction(1)
+    seeds = attempts()
+    while moved.independencies() != entailed:
+        seed = next(seeds)
+        while distance_bound(model, moved := jittered(model, step, seed)) >= epsilon:
+            step /= 10
+    weakest = moved.covariance().weakest_dependence()
+    radius = radius_of(weakest) if weakest else Fraction(1)
+    return Perturbation(
+        moved, distance_bound(model, moved), radius, weakest.statement if weakest else None
+    )
+
+
 def nearby_faithful(network: Network, epsilon: Fraction) -> tuple[Network, IndependenceModel]:
     """A faithful network nearer than epsilon, with its I(P). A faithful one stays as it is."""
     # Each row moves by at most `share`, so the joint moves by at most n times that.
     share = Fraction(1, 10)
     while share * len(network.nodes) >= epsilon:
         share /= 10
-    candidate = network
-    for seed in range(_ATTEMPTS):
-        if (holding := candidate.independencies()) == network.graph.independencies():
-            return candidate, holding
+    candidate, seeds = network, attempts()
+    while (holding := candidate.independencies()) != network.graph.independencies():
+        seed = next(seeds)
         candidate = _mixed(network, share, Random(seed), parts=100 * 10**seed)
-    raise DagproofError(f"no faithful network was found in {_ATTEMPTS} attempts")
+    return candidate, holding
 
 
 def _mixed(network: Network, share: Fraction, random: Random, *, parts: int) -> Network:

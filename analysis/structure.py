@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from typing import Any
@@ -16,6 +17,7 @@ from ..graphs.model import IndependenceModel
 from ..graphs.packing import Packed, pack_model, relabellings, unpack_model
 from ..graphs.statement import Statement
 from ..notation.names import letters
+from .gaussian_types import gaussian_types
 from .products import least_products, product
 from .verdicts import Verdict, verdict_of
 
@@ -35,11 +37,14 @@ class Structure:
     """The same number for structures that differ only by a relabelling."""
     _type_witness: Callable[[], Any] = field(compare=False)
     _labels: tuple[int, ...] = field(compare=False)
+    gaussian: bool = False
 
     @classmethod
-    def of(cls, n: int, statements: Iterable[Statement | str]) -> Structure:
+    def of(
+        cls, n: int, statements: Iterable[Statement | str], *, gaussian: bool = False
+    ) -> Structure:
         """The structure with exactly these elementary statements."""
-        known = catalogue(n)
+        known = catalogue(n, gaussian)
         if not (found := known.get(pack_model(IndependenceModel.of(letters(n), statements)))):
             raise InputError("no distribution of the atlas has exactly these statements")
         return found
@@ -54,7 +59,7 @@ class Structure:
 
     @property
     def witness(self) -> Any:
-        """An exact distribution with just these independences."""
+        """An exact distribution, or covariance, with just these independences."""
         return self._type_witness().relabelled(self._labels)
 
     @cached_property
@@ -103,7 +108,8 @@ class Structure:
         return "{" + "; ".join(map(str, self.statements)) + "}"
 
     def __repr__(self) -> str:
-        return f"Structure.of({self.n}, {[str(statement) for statement in self.statements]})"
+        statements = [str(statement) for statement in self.statements]
+        return f"Structure.of({self.n}, {statements}{', gaussian=True' * self.gaussian})"
 
 
 def structures(n: int) -> Iterator[Structure]:
@@ -115,21 +121,25 @@ def structures(n: int) -> Iterator[Structure]:
     return iter(catalogue(n).values())
 
 
-def catalogue(n: int) -> dict[Packed, Structure]:
+def catalogue(n: int, gaussian: bool = False) -> dict[Packed, Structure]:
     n = whole_number(n, "the number of variables", least=1)
     if n > MAX_LATTICE_VARIABLES:
         raise LimitError(
             f"the atlas covers up to {MAX_LATTICE_VARIABLES} variables, not {n}: "
             "no complete list is known beyond"
         )
-    return _catalogue(n)
+    return _catalogue(n, gaussian)
 
 
 @cache
-def _catalogue(n: int) -> dict[Packed, Structure]:
-    witnesses = {kind: partial(product, n, parts) for kind, parts in least_products(n).items()}
+def _catalogue(n: int, gaussian: bool) -> dict[Packed, Structure]:
+    witnesses: dict[Packed, Callable[[], Any]] = (
+        {kind: partial(copy, matrix) for kind, matrix in gaussian_types(n).items()}
+        if gaussian
+        else {kind: partial(product, n, parts) for kind, parts in least_products(n).items()}
+    )
     return {
-        packed: Structure(n, packed, kind, witness, labels)
+        packed: Structure(n, packed, kind, witness, labels, gaussian)
         for kind, witness in witnesses.items()
         for packed, labels in relabellings(n, kind).items()
     }

@@ -6,6 +6,8 @@ from html import escape
 from itertools import islice
 from typing import Any
 
+from ..algebra.gaussian.covariance import Correlation, Covariance
+from ..algebra.gaussian.linear_model import LinearModel
 from ..algebra.weakest import Dependence
 from ..graphs.cpdag import Cpdag
 from ..graphs.dag import Dag
@@ -14,7 +16,6 @@ from ..graphs.notions import Notions
 from ..graphs.removals import Removal
 from ..graphs.statement import Statement
 from ..notation.arrows import write_edges
-from ..notation.numbers import roughly
 
 _SHOWN = 8
 _SHOWN_EDGES = 40
@@ -48,7 +49,7 @@ class Classification:
     """What `classify` found. None stands for undecided, or for a question without a graph."""
 
     source: Any = field(compare=False)
-    """The network or distribution that was classified."""
+    """The network, distribution, linear model or covariance that was classified."""
     graph: Dag | None = None
     markov: bool | None = None
     violated: Statement | None = None
@@ -64,7 +65,7 @@ class Classification:
     removal: Removal | None = None
     """An edge that an equivalent graph can do without, if the graph is not minimal."""
     edges_without_effect: tuple[tuple[str, str], ...] = ()
-    weakest: Dependence | None = None
+    weakest: Dependence | Correlation | None = None
     notions: Notions = field(default_factory=Notions)
     rescaled_rows: int = 0
     searched: tuple[str, ...] = ()
@@ -95,8 +96,7 @@ class Classification:
             "violated": self.violated and self.violated.to_json(),
             "beaten_by": beaten_by and beaten_by.to_json(),
             "edges_without_effect": [list(edge) for edge in self.edges_without_effect],
-            "weakest": weakest
-            and {"statement": weakest.statement.to_json(), "l1": str(weakest.l1)},
+            "weakest": weakest and weakest.to_json(),
             "searched": list(self.searched),
             **self.notions._asdict(),
         }
@@ -116,7 +116,7 @@ class Classification:
         lines += self._properties() + self._beaten()
         if self.weakest:
             lines += ["", f"Weakest dependence: {self.weakest.statement}"]
-            lines.append(f"  fails with L1 = {roughly(self.weakest.l1)}")
+            lines.append(f"  fails with {self.weakest.measure}")
         idle = [write_edges((), [edge], ()) for edge in self.edges_without_effect]
         lines += listing("Edges without effect", idle)
         found = "Hold" if self.holding is not None else "Found to hold"
@@ -129,6 +129,8 @@ class Classification:
     def _headline(self) -> list[str]:
         if self.verdict:
             lines = [f"{self.verdict.capitalize()}: {_MEANING[self.verdict]}."]
+            if isinstance(self.source, LinearModel | Covariance) and self.is_decided:
+                lines.append("For Gaussian models, that reading is the paper's conjecture.")
         elif self.violated:
             lines = [f"The graph is not Markov: it entails {self.violated}, which fails."]
         else:

@@ -9,16 +9,18 @@ choice is a hint in the certificate, and a wrong hint can only make the check fa
 2. A statement that fails in one network on a subgraph is not entailed.
 3. The elementary statements of a graph or a distribution determine all their others.
 4. Graphs with the same skeleton and v-structures entail the same statements.
+5. In a Gaussian distribution, a zero partial covariance is a conditional independence.
 """
 
 import json
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from functools import cache
 from graphlib import TopologicalSorter
-from itertools import combinations, permutations, product
+from itertools import chain, combinations, permutations, product
 from math import comb, lcm
 from typing import Any, NamedTuple
 
@@ -43,6 +45,11 @@ class Network(NamedTuple):
     tables: dict[str, Table]  # on the node's parents, then the node
 
 
+class Linear(NamedTuple):
+    graph: Graph
+    covariance: Callable[..., Fraction]  # of two variables, given any that follow them
+
+
 def need(condition: object, reason: str) -> None:
     if not condition:
         raise InvalidError(reason)
@@ -54,8 +61,8 @@ def names(value: Any) -> list[str]:
     return list(value)
 
 
-def probability(text: Any) -> Fraction:
-    need(re.fullmatch(r"[0-9]+([/.][0-9]+)?", text), f"{text!r} is not a probability")
+def number(text: Any, sign: str = "") -> Fraction:
+    need(re.fullmatch(sign + r"[0-9]+([/.][0-9]+)?", text), f"{text!r} is not allowed as a number")
     return Fraction(text)
 
 
@@ -83,7 +90,7 @@ def read_network(data: Any) -> Network:
     for node, cpt in data["cpts"].items():
         parents = names(cpt["parents"])
         need(all(isinstance(row, list) for row in cpt["rows"]), f"a row of {node} is no list")
-        rows = [list(map(probability, row)) for row in cpt["rows"]]
+        rows = [list(map(number, row)) for row in cpt["rows"]]
         need(all(sum(row) == 1 for row in rows), f"a row of {node} does not add up to 1")
         scale = lcm(*(p.denominator for row in rows for p in row))
         weights = {
@@ -95,6 +102,28 @@ def read_network(data: Any) -> Network:
         graph[node], tables[node] = set(parents), Table([*parents, node], weights)
     TopologicalSorter(graph).prepare()
     return Network(graph, states, tables)
+
+
+def read_linear(data: Any) -> Linear:
+    variances = {node: number(text) for node, text in data["variances"].items()}
+    slopes = {(parent, child): number(text, "-?") for parent, child, text in data["edges"]}
+    need(min(variances.values()) > 0, "a variance is zero")
+    need(len(slopes) == len(data["edges"]), "an edge is repeated")
+    graph = read_graph({"nodes": [*variances], "directed": map(list, slopes), "undirected": []})
+    order, known = list(TopologicalSorter(graph).static_order()), dict[Any, Fraction]()
+    for k, v in enumerate(order):
+        for u in order[: k + 1]:
+            noise = variances[v] * (u == v)
+            known[u, v] = known[v, u] = sum((slopes[p, v] * known[u, p] for p in graph[v]), noise)
+
+    @cache
+    def cov(u: str, v: str, *given: str) -> Fraction:
+        if not given:
+            return known[u, v]
+        *rest, k = given
+        return cov(u, v, *rest) - cov(u, k, *rest) * cov(v, k, *rest) / cov(k, k, *rest)
+
+    return Linear(graph, cov)
 
 
 def ancestors(graph: Graph, nodes: Iterable[str]) -> set[str]:
@@ -204,38 +233,45 @@ def elementary_statements(nodes: list[str]) -> Iterator[Statement]:
             yield from (([a], [b], list(given)) for given in combinations(others, size))
 
 
-def check_faithful(network: Network, data: Any) -> None:
-    """Each elementary statement in turn has a split, or the number of a cell where it fails."""
-    nodes = list(network.states)
+def check_faithful(network: Network | Linear, data: Any) -> None:
+    """Each elementary statement in turn has a split, or fails: in a table, at a numbered cell."""
+    nodes = list(network.graph if isinstance(network, Linear) else network.states)
     need(len(data["proofs"]) == comb(len(nodes), 2) * 2 ** len(nodes) // 4, "a case is missing")
-    joint = multiply(network.tables[v] for v in TopologicalSorter(network.graph).static_order())
-    bit = {v: 1 << k for k, v in enumerate(joint.variables)}
-    agreements = []  # for each cell and each set S, the weight of agreeing with the cell on S
-    for values in data["cells"]:
-        wanted = [(bit[v], values[v]) for v in joint.variables]
-        q = [0] * 2 ** len(nodes)
-        for cell, weight in joint.weights.items():
-            q[sum([b for (b, value), own in zip(wanted, cell, strict=True) if own == value])] += (
-                weight
-            )
-        for b in bit.values():
-            q = [weight if s & b else weight + q[s | b] for s, weight in enumerate(q)]
-        agreements.append(q)
+    bit = {v: 1 << k for k, v in enumerate(nodes)}
+    tables = [] if isinstance(network, Linear) else list(agreements(network, data["cells"], bit))
     for statement, proof in zip(elementary_statements(nodes), data["proofs"], strict=True):
         if isinstance(proof, list):
             check_split(network.graph, statement, proof)
+        elif isinstance(network, Linear):
+            need(network.covariance(*chain(*statement)), f"{show(statement)} is not violated")
         else:
-            q, (a, b, k) = agreements[proof], (sum(map(bit.__getitem__, p)) for p in statement)
+            q, (a, b, k) = tables[proof], (sum(map(bit.__getitem__, p)) for p in statement)
             need(q[a | b | k] * q[k] != q[a | k] * q[b | k], f"{show(statement)} is not violated")
 
 
-def check_same_distribution(network: Network, data: Any) -> None:
+def agreements(network: Network, cells: Any, bit: dict[str, int]) -> Iterator[list[int]]:
+    """For each cell and each set S, the weight of agreeing with the cell on S."""
+    joint = multiply(network.tables[v] for v in TopologicalSorter(network.graph).static_order())
+    for values in cells:
+        wanted, q = [(bit[v], values[v]) for v in joint.variables], [0] * 2 ** len(bit)
+        for cell, weight in joint.weights.items():
+            q[sum([b for (b, x), own in zip(wanted, cell, strict=True) if own == x])] += weight
+        for b in bit.values():
+            q = [weight if s & b else weight + q[s | b] for s, weight in enumerate(q)]
+        yield q
+
+
+def check_same_distribution(network: Network | Linear, data: Any) -> None:
+    if isinstance(network, Linear):
+        nodes, matrix = names(data["variables"]), data["matrix"]
+        rows = [[str(network.covariance(u, v)) for v in nodes] for u in nodes]
+        return need(set(nodes) == set(network.graph) and rows == matrix, "the covariance differs")
     need({v: names(s) for v, s in data["states"].items()} == network.states, "the states differ")
     joint = summed(multiply(network.tables.values()), list(data["states"]))
     total = sum(joint.values())
-    listed = sorted((tuple(cell), probability(p)) for cell, p in data["probabilities"])
+    listed = sorted((tuple(cell), number(p)) for cell, p in data["probabilities"])
     own = sorted((cell, Fraction(weight, total)) for cell, weight in joint.items())
-    need(listed == own, "the network does not give the distribution")
+    return need(listed == own, "the network does not give the distribution")
 
 
 def pattern(graph: Graph) -> tuple[object, ...]:
@@ -247,12 +283,14 @@ def pattern(graph: Graph) -> tuple[object, ...]:
 def check_all_dags(data: Any) -> str:
     n, states, seen = data["n"], data["states"], set[frozenset[tuple[int, int]]]()
     need(type(n) is int and 1 <= n <= 6, "n is not a whole number from 1 to 6")
-    need(type(states) is int and states >= 2, "the number of states is not 2 or more")
+    linear = data["claim"] == "gaussian-entailment"
+    need(linear or (type(states) is int and states >= 2), "the number of states is not 2 or more")
     for case in data["graphs"]:
-        network = read_network(case["network"])
-        need(list(map(len, network.states.values())) == [states] * n, "a network has another size")
-        full = all(len(t.weights) == states ** len(t.variables) for t in network.tables.values())
-        need(full, "a network is not strictly positive")
+        network = (read_linear if linear else read_network)(case["network"])
+        if isinstance(network, Network):
+            need(set(map(len, network.states.values())) == {states}, "a network has other states")
+            full = (len(t.weights) == states ** len(t.variables) for t in network.tables.values())
+            need(all(full), "a network is not strictly positive")
         check_faithful(network, case)
         for labels in permutations(range(n)):
             label = dict(zip(network.graph, labels, strict=True))
@@ -262,16 +300,17 @@ def check_all_dags(data: Any) -> str:
         terms = (comb(m, k) * 2 ** (k * (m - k)) * dags[m - k] for k in range(1, m + 1))
         dags.append(sum(term if k % 2 == 0 else -term for k, term in enumerate(terms)))
     need(len(seen) == dags[n], f"the graphs give {len(seen)} DAGs of {dags[n]}")
+    point = "a linear model" if linear else f"a strictly positive point with {states} states"
     return (
-        f"each of the {dags[n]:,} DAGs on {n} variables has a strictly positive point with "
-        f"{states} states that violates all but the statements that splits show it to entail"
+        f"each of the {dags[n]:,} DAGs on {n} variables has {point} "
+        "that violates all but the statements that splits show it to entail"
     )
 
 
 def check(data: Any) -> str:
     need(data["format"] == FORMAT, f"the format is not {FORMAT}")
     claim = data["claim"]
-    if claim in ("entailment", "open-dense"):
+    if claim in ("entailment", "open-dense", "gaussian-entailment"):
         return check_all_dags(data)
     if claim in ("entailed", "not-entailed"):
         graph = read_graph(data["graph"])
@@ -282,7 +321,7 @@ def check(data: Any) -> str:
         check_not_entailed(graph, statement, data["counterexample"])
         return f"{describe(graph)} does not entail {show(statement)}"
     need(claim in ("faithful", "unfaithful", "non-minimal"), f"unknown claim {claim!r}")
-    network = read_network(data["network"])
+    network = (read_linear if "variances" in data["network"] else read_network)(data["network"])
     if "distribution" in data:
         check_same_distribution(network, data["distribution"])
     subject = f"the network on {describe(network.graph)}"
@@ -290,17 +329,18 @@ def check(data: Any) -> str:
         check_faithful(network, data)
         return f"{subject} is faithful"
     statement = read_statement(data["statement"], network.graph)
-    order = data["order"]
-    true = (
-        holds_by_table(network, statement)
-        if order is None
-        else holds(network, statement, order, {})
-    )
+    ([x], [y], given), order = statement, data["order"]
+    if isinstance(network, Linear):
+        true = not network.covariance(x, y, *given)
+    elif order is None:
+        true = holds_by_table(network, statement)
+    else:
+        true = holds(network, statement, order, {})
     need(true, f"{show(statement)} does not hold")
     check_not_entailed(network.graph, statement, data["counterexample"])
     if claim == "unfaithful":
         return f"{subject} is unfaithful: {show(statement)} holds and is not entailed"
-    member, ([x], [y], given) = read_graph(data["equivalent"]), statement
+    member = read_graph(data["equivalent"])
     need(pattern(member) == pattern(network.graph), "the second graph is not equivalent")
     need(member[y] == {x, *given}, f"the statement is not about the parents of {y}")
     return (
@@ -329,14 +369,7 @@ def verify_json(content: str | bytes) -> tuple[bool, str]:
         return True, check(json.loads(content, object_pairs_hook=without_repeats))
     except InvalidError as error:
         return False, str(error)
-    except (
-        ArithmeticError,
-        AttributeError,
-        LookupError,
-        RecursionError,
-        TypeError,
-        ValueError,
-    ) as error:
+    except Exception as error:  # whatever goes wrong, nothing was proved
         return False, f"malformed ({type(error).__name__}: {error})"
 
 

@@ -1,6 +1,5 @@
 """Timing and reporting, shared by the benchmarks. Each prints Markdown tables."""
 
-import os
 import subprocess
 import sys
 import time
@@ -11,6 +10,15 @@ import dagproof as dp
 
 SAMPLES = Path(__file__).parents[2] / "shared" / "samples"
 DAGPROOF = str(Path(sys.executable).with_name("dagproof"))
+
+_LAUNCHER = """
+import os, sys, time
+quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
+start = time.perf_counter()
+child = os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)
+_, status, usage = os.wait4(child, 0)
+print(os.waitstatus_to_exitcode(status), time.perf_counter() - start, usage.ru_maxrss)
+"""
 
 
 def seconds(function, repeat=3):
@@ -25,18 +33,13 @@ def seconds(function, repeat=3):
 
 def process(*command, repeat=3, statuses=(0,)):
     """The best wall time of a whole process, and the peak megabytes of its largest member."""
-    peaks = []
-
-    def once():
-        quiet = subprocess.DEVNULL
-        child = subprocess.Popen([str(part) for part in command], stdout=quiet, stderr=quiet)
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode not in statuses:
-            raise SystemExit(f"{command} exited with {child.returncode}")
-        peaks.append(usage.ru_maxrss / 1024)
-
-    return seconds(once, repeat), max(peaks)
+    # A child inherits its parent's peak memory, so a small parent starts it.
+    arguments = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
+    runs = [subprocess.check_output(arguments, text=True).split() for _ in range(repeat)]
+    for status, _, _ in runs:
+        if int(status) not in statuses:
+            raise SystemExit(f"{command} exited with {status}")
+    return min(float(run[1]) for run in runs), max(int(run[2]) for run in runs) / 1024
 
 
 def random_dag(n, rng, density=0.5):

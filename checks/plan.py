@@ -115,7 +115,7 @@ def _certificate_folder(path: PathLike, targets: list[tuple[Claim, int]], option
     from ..analysis.certificates import require_sweep_size
 
     if not (sizes := [n for claim, n in targets if claim.certify]):
-        raise InputError("only entailment and open-dense have certificates")
+        raise InputError("only entailment, open-dense and gaussian-entailment have certificates")
     require_sweep_size(max(sizes), options.states)
     try:
         Path(path).mkdir(parents=True, exist_ok=True)

@@ -28,6 +28,7 @@ CLAIMS = {
     "u-minimal-strict": "identifiability.u_minimal_strict",
     "figure-2": "figure.figure_2_claim",
     "trapezoid": "figure.trapezoid",
+    "gaussian-entailment": "gaussian.gaussian_entailment",
 }
 
 

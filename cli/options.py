@@ -41,6 +41,7 @@ atlas_size = click.option(
 certificate = click.option(
     "--certificate", metavar="FILE", help="Write a proof that `dagproof verify` checks."
 )
+gaussian = click.option("--gaussian", is_flag=True, help="Use linear Gaussian models.")
 jobs = click.option(
     "--jobs", "-j", type=int, metavar="J", help="Processes to use. [default: all cores]"
 )
@@ -53,5 +54,5 @@ states = click.option(
     "--states",
     callback=_parse_states,
     metavar="K|A=K,...",
-    help="Numbers of states: one for all, or some by name while the others have 2.",
+    help="Numbers of states: one for all, or some by name.",
 )

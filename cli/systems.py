@@ -12,8 +12,6 @@ from . import options
 
 if TYPE_CHECKING:
     from ..algebra.exportable import Exportable
-    from ..algebra.network import Network
-    from ..graphs.dag import Dag
 
 
 def export_options(command: Any) -> Any:
@@ -23,12 +21,12 @@ def export_options(command: Any) -> Any:
     return command
 
 
-def read_model(source: str, source_format: str | None) -> Dag | Network:
-    """A network, which brings its states, or else one DAG."""
-    from ..formats.reading import read, read_dag, read_network
+def read_model(source: str, source_format: str | None) -> Any:
+    """A network or a linear model, which brings its own parametrisation, or else one DAG."""
+    from ..formats.reading import read, read_dag
 
     value = read(source, format=source_format)
-    return read_network(value) if hasattr(value, "cpts") else read_dag(value)
+    return value if hasattr(value, "graph") else read_dag(value)
 
 
 def deliver(result: Exportable, to: str | None, as_json: bool, output: str | None) -> None:

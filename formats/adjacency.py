@@ -30,7 +30,7 @@ def read_adjacency(table: Table, *, transposed: bool = False) -> EdgeList:
     [('B', 'A')]
     """
     _require_few(len(table.header.cells) - 1)
-    nodes, sources, rows = _labelled(table)
+    nodes, sources, rows = labelled_square(table, "an adjacency table")
     is_edge = cache(_is_edge)
     entries: dict[tuple[str, str], tuple[str, int]] = {}
     for source, (line, cells) in zip(sources, rows, strict=True):
@@ -92,7 +92,7 @@ def _is_edge(cell: str) -> bool | None:
     return {"": False, "false": False, "true": True}.get(cell.lower())
 
 
-def _labelled(table: Table) -> tuple[list[str], list[str], list[Row]]:
+def labelled_square(table: Table, what: str) -> tuple[list[str], list[str], list[Row]]:
     """The names of the columns, the names of the rows, and the rows."""
     header = table.header
     columns = list(map(cell_name, header.cells))
@@ -100,7 +100,7 @@ def _labelled(table: Table) -> tuple[list[str], list[str], list[Row]]:
     for row in table.rows():
         rows.append(row)
         if len(rows) > len(columns):
-            raise at_line(row.line, "an adjacency table is square, but this has too many rows")
+            raise at_line(row.line, f"{what} is square, but this has too many rows")
     counted = [list(map(str, range(start, start + len(columns)))) for start in (0, 1)]
     has_names = len(rows) == len(columns) - 1 > 0
     is_numbers = all(cell and _is_edge(cell) is not None for cell in columns)
@@ -109,7 +109,7 @@ def _labelled(table: Table) -> tuple[list[str], list[str], list[Row]]:
         return nodes, nodes, [header, *rows]
     if not has_names and (len(rows) != len(columns) or not columns[0]):
         fault = f"{len(rows)} rows below a header of {len(columns)} cells"
-        raise at_line(header.line, f"an adjacency table is square, but this has {fault}")
+        raise at_line(header.line, f"{what} is square, but this has {fault}")
     nodes = columns[has_names:]
     unseen = set(nodes)
     if len(unseen) < len(nodes) or "" in unseen:

@@ -81,6 +81,8 @@ def _write(value: Value | EdgeList, target: str) -> str:
         return write_joint(distribution_of(value))
     if is_graph:
         raise InputError("a graph has no tables for LaTeX; `dagproof draw` gives a TikZ picture")
+    if latex := getattr(value, "latex", None):
+        return f"\\[\n{latex()}\n\\]\n"
 
     from .latex_tables import distribution_table, network_tables
 

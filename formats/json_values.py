@@ -6,6 +6,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Callable
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..errors import InputError
@@ -17,9 +18,12 @@ from .tokens import at_line, line_of
 
 if TYPE_CHECKING:
     from ..algebra.distribution import Distribution
+    from ..algebra.gaussian.covariance import Covariance
+    from ..algebra.gaussian.linear_model import LinearModel
     from ..algebra.network import Network
 
-Value: TypeAlias = "Dag | Cpdag | Network | Distribution"
+Probabilities: TypeAlias = "Network | Distribution | LinearModel | Covariance"
+Value: TypeAlias = "Dag | Cpdag | Probabilities"
 Keys = tuple[str | int, ...]
 
 _GAP = re.compile(r"[\s,:]*")
@@ -60,6 +64,15 @@ class Document:
         if not {str, int}.issuperset(map(type, items)):
             raise self.error("only strings and numbers may stand in this list", keys)
         return tuple(map(str, items))
+
+    def number(self, keys: Keys) -> Fraction:
+        from ..algebra.exact import fraction
+
+        value = self.get(keys, object)
+        try:
+            return fraction(str(value))
+        except InputError as error:
+            raise self.error(str(error), keys) from None
 
     def line(self, keys: Keys) -> int:
         text, decoder = self._text, json.JSONDecoder(parse_float=str)
@@ -154,7 +167,6 @@ def _network(document: Document) -> Network:
 
 def _distribution(document: Document) -> Distribution:
     from ..algebra.distribution import Distribution
-    from ..algebra.exact import fraction
     from .probabilities import rescaled_joint
 
     cells, numbers = [], []
@@ -163,16 +175,43 @@ def _distribution(document: Document) -> Distribution:
         if len(entry := document.get(keys, list)) != 2:
             raise document.error('a cell looks like [["0", "1"], "1/4"]', keys)
         cells.append(document.texts((*keys, 0)))
-        try:
-            numbers.append(fraction(str(entry[1])))
-            if numbers[-1] < 0:
-                raise InputError(f"the probability {entry[1]} is negative")
-        except InputError as error:
-            raise document.error(str(error), keys) from None
+        numbers.append(document.number((*keys, 1)))
+        if numbers[-1] < 0:
+            raise document.error(f"the probability {entry[1]} is negative", keys)
     return Distribution(_states(document), zip(cells, rescaled_joint(numbers), strict=True))
+
+
+def _linear_model(document: Document) -> LinearModel:
+    from ..algebra.gaussian.linear_model import LinearModel
+
+    nodes = document.get(("variances",), dict)
+    variances = {node: document.number(("variances", node)) for node in nodes}
+    coefficients = {}
+    for k in range(len(document.get(("edges",), list))):
+        if len(edge := document.texts(keys := ("edges", k))) != 3:
+            raise document.error('an edge looks like ["X", "Y", "1/2"]', keys)
+        for end in edge[:2]:
+            if end not in nodes:
+                raise document.error(f"{quote(end)} has no variance", keys)
+        if edge[:2] in coefficients:
+            raise document.error(f"{quote(edge[0])} -> {quote(edge[1])} is given twice", keys)
+        coefficients[edge[0], edge[1]] = document.number((*keys, 2))
+    return LinearModel(coefficients, variances)
+
+
+def _covariance(document: Document) -> Covariance:
+    from ..algebra.gaussian.covariance import Covariance
+
+    rows = (
+        [document.number(("matrix", i, j)) for j in range(len(document.get(("matrix", i), list)))]
+        for i in range(len(document.get(("matrix",), list)))
+    )
+    return Covariance(document.texts(("variables",)), rows)
 
 
 _READERS: dict[str, Callable[[Document], Value]] = {
     "dagproof-network/1": _network,
     "dagproof-distribution/1": _distribution,
+    "dagproof-linear-model/1": _linear_model,
+    "dagproof-covariance/1": _covariance,
 }

@@ -23,8 +23,9 @@ from .tetrad import AmbiguousPattern
 
 if TYPE_CHECKING:
     from ..algebra.distribution import Distribution
+    from ..algebra.gaussian.covariance import Covariance
     from ..algebra.network import Network
-    from .json_values import Value
+    from .json_values import Probabilities, Value
     from .tables import Table
 
 Source: TypeAlias = "PathLike | Value"
@@ -81,6 +82,14 @@ def read_distribution(path: Source, *, format: str | None = None) -> Distributio
     """
     with opened(_as_path(path), format) as content:
         return distribution_of(content)
+
+
+def read_probabilities(path: Source, *, format: str | None = None) -> Probabilities:
+    """A network, a distribution, a linear model or a covariance, whichever a file holds."""
+    with opened(_as_path(path), format) as content:
+        if isinstance(content, EdgeList | Dag | Cpdag):
+            raise InputError("probabilities are needed, but this is only a graph")
+        return content
 
 
 @contextmanager
@@ -149,8 +158,13 @@ def distribution_of(content: Value | EdgeList) -> Distribution:
 
 
 def _kind(content: Value | EdgeList) -> str:
-    is_graph = isinstance(content, EdgeList | Dag | Cpdag)
-    return "only a graph" if is_graph else f"a {type(content).__name__}"
+    if isinstance(content, EdgeList | Dag | Cpdag):
+        return "only a graph"
+    return (
+        "a linear model"
+        if hasattr(content, "coefficients")
+        else f"a {type(content).__name__.lower()}"
+    )
 
 
 def _as_path(source: Source) -> Source:
@@ -163,7 +177,7 @@ def _parse(text: str, name: str, notes: list[str]) -> Value | EdgeList:
         raise InputError("there is nothing to read: the text is empty")
     if name == "arrows":
         return parse_edges(text)
-    if name in ("adjacency", "pcalg", "joint", "csv"):
+    if name in ("adjacency", "pcalg", "joint", "covariance", "csv"):
         return _parse_table(text, name, notes)
     module = import_module(f".{_MODULES.get(name, name)}", __package__)
     content: Value | EdgeList = getattr(module, f"read_{name}")(text)
@@ -179,21 +193,26 @@ def _parse_table(text: str, name: str, notes: list[str]) -> Value | EdgeList:
         return read_adjacency(table, transposed=name == "pcalg")
     if name == "joint":
         return _read_joint(table, as_typed=True)
+    if name == "covariance":
+        return _read_covariance(table)
     is_headed = probability_column(table) is not None
     try:
         graph = read_adjacency(table)
     except InputError as as_graph:
+        if (covariance := _covariance_or_none(table)) is not None:
+            return covariance
         if is_headed:
             return _read_joint(table)
         # A 0/1 table with a slip in it can pass for a distribution on a single cell.
         if (joint := _joint_or_none(table)) and len(joint) > 1:
             return joint
         raise InputError(
-            f"{as_graph}; nor is it a joint table, whose probabilities are headed p"
+            f"{as_graph}; nor is it a covariance, or a joint table whose probabilities are headed p"
         ) from None
-    if is_headed and _joint_or_none(table):
+    has_corner = table.header.cells[0].lower() in CORNERS
+    if is_headed and not has_corner and _joint_or_none(table):
         raise InputError("this could be a graph or a joint table; give --from adjacency or joint")
-    if graph.directed and table.header.cells[0].lower() not in CORNERS:
+    if graph.directed and not has_corner:
         notes.append("the adjacency table is read row to column; --from pcalg reads the transpose")
     return graph
 
@@ -202,6 +221,27 @@ def _read_joint(table: Table, *, as_typed: bool = False) -> Distribution:
     from .joint import read_joint
 
     return read_joint(table, as_typed=as_typed)
+
+
+def _read_covariance(table: Table) -> Covariance:
+    from .covariance import read_covariance
+
+    return read_covariance(table)
+
+
+def _covariance_or_none(table: Table) -> Covariance | None:
+    """A table that looks like a covariance, and is no joint table, is refused as a covariance."""
+    from .covariance import looks_like_covariance
+
+    if not looks_like_covariance(table):
+        return None
+    if not _joint_or_none(table):
+        return _read_covariance(table)
+    try:
+        _read_covariance(table)
+    except InputError:
+        return None
+    raise InputError("this could be a covariance or a joint table; give --from covariance or joint")
 
 
 def _joint_or_none(table: Table) -> Distribution | None:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 FORMATS = (
     *("arrows", "dagitty", "dot", "modelstring", "tetrad", "adjacency", "pcalg"),
-    *("json", "bif", "xmlbif", "net", "joint", "csv"),
+    *("json", "bif", "xmlbif", "net", "joint", "covariance", "csv"),
 )
 _ALIASES = {"bnlearn": "modelstring", "hugin": "net", "bifxml": "xmlbif", "xml": "xmlbif"}
 _ALIASES |= {"gv": "dot", "tsv": "csv"}

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from ..errors import InputError
-from .expressions import fold, replace_symbols
+from .expressions import SUBSCRIPTED, fold, replace_symbols
 from .latex import GREEK_NAMES, latex_document
 from .system import Caption, System
 from .typesetting import latex_system
@@ -60,6 +60,9 @@ class _Script:
         self._legend = {**system.symbols, **system.target_symbols}
         unsafe = [s for s in self._legend if not (_SAFE_SYMBOL.fullmatch(s) or s in _SAFE_WORDS)]
         self._renamed = {s: f"U{k}{s.replace('_', '')}" for k, s in enumerate(unsafe, 1)}
+        short = {s: s[0] + s[2:].upper() for s in unsafe if SUBSCRIPTED.fullmatch(s)}  # a_XY as aXY
+        if len(set(short.values())) == len(short):
+            self._renamed |= short
 
     def name(self, symbol: str) -> str:
         return self._renamed.get(symbol, symbol)
@@ -174,11 +177,12 @@ def _prefix(expression: str) -> str:
 
 
 def _smtlib(system: System) -> Iterator[str]:
-    script = _Script(system, ";", _prefix)
+    script, positive = _Script(system, ";", _prefix), list(system.positive())
     yield from script.legend()
     yield "(set-logic QF_NRA)"
     yield from (f"(declare-const {script.name(symbol)} Real)" for symbol in system.symbols)
     yield from (f"(assert (>= {script.write(bound)} 0))" for bound in system.nonnegative)
+    yield from (f"(assert (> {script.write(bound)} 0))" for bound in positive)
     yield from script.polynomials(lambda text, last: f"(assert (= {text} 0))", "")
     yield "(check-sat)"
 

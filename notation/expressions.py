@@ -10,6 +10,8 @@ from math import prod
 from typing import Any
 
 SYMBOL = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
+SUBSCRIPTED = re.compile("[a-z]_([A-Za-z][0-9]*){1,2}")
+"""A symbol indexed by one or two short names, such as a_XY."""
 TOKEN = re.compile(rf"{SYMBOL.pattern}|[0-9]+(?:/[0-9]+)?|\*\*[0-9]+|[-+()]")
 
 TERMS_IN_A_GROUP = 1000

@@ -1,6 +1,6 @@
 """A system of polynomial equations as the exports see it, whatever its symbols stand for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -46,6 +46,15 @@ class Block(NamedTuple):
     polynomials: Sequence[tuple[Caption | None, str]]
 
 
+class Legend(NamedTuple):
+    """What some symbols stand for, and the inequalities that bound their domain."""
+
+    meanings: Mapping[str, Caption]
+    nonnegative: Sequence[str] = ()
+    positive: Callable[[], Iterable[str]] = tuple
+    """Built only for a solver, since these can be long."""
+
+
 @dataclass(frozen=True)
 class System:
     """Polynomials that are to vanish, as expressions in named symbols over the rationals."""
@@ -56,6 +65,7 @@ class System:
     notes: Sequence[Caption] = ()
     nonnegative: Sequence[str] = ()
     """The inequalities that bound the domain, for a solver."""
+    positive: Callable[[], Iterable[str]] = tuple
     images: Mapping[str, str] = field(default_factory=dict)
     """A ring map, if there is one: each symbol as an expression in `target_symbols`."""
     target_symbols: Mapping[str, Caption] = field(default_factory=dict)

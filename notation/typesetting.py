@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
-from .expressions import TOKEN
+from .expressions import SUBSCRIPTED, TOKEN
 from .latex import GREEK_NAMES, latex_name
 from .system import System
 
@@ -113,6 +113,9 @@ def _token(token: str) -> tuple[str, float]:
     if token[0].isdigit():
         top, _, bottom = token.partition("/")
         return (rf"\tfrac{{{top}}}{{{bottom}}}" if bottom else top), len(token)
+    if SUBSCRIPTED.fullmatch(token):
+        subscript = re.sub("[0-9]+", r"_{\g<0>}", token[2:])
+        return f"{token[0]}_{{{subscript}}}", len(token)
     indexed = re.fullmatch("([A-Za-z]+)_?([0-9]+(?:x[0-9]+)?)?", token)
     if not indexed:
         return latex_name(token), 1.1 * len(token)

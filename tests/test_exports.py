@@ -29,6 +29,8 @@ def results():
         dp.poly(
             "A -> B", "A _||_ B", states=6, substitute=dict(zip(SIX_STATES, GREEK, strict=False))
         ),
+        dp.poly(AWKWARD, 'G_Na, Größe _||_ "50%" | I', gaussian=True),
+        dp.ideal("I -> E -> n -> d; X1 -> d", gaussian=True),
         dp.ideal('I -> E -> "50%"', states={"E": 3}),
     ]
 
@@ -103,7 +105,7 @@ def test_z3_decides_the_exports(results):
         return solver.check() == z3.sat
 
     verdicts = [satisfiable(result.export("smtlib")) for result in results]
-    assert verdicts == [True, True, False, True, True, True, True]
+    assert verdicts == [True, True, False] + [True] * 6
     chain = dp.poly("X -> Y -> Z", "X _||_ Z").export("smtlib") + "(assert (< 0 x y0 y1 1))"
     assert satisfiable(chain)
     assert not satisfiable(chain + "(assert (distinct z0 z1))")

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial, reduce
 from operator import or_
 
-from ...algebra.parametrisation import dimension
 from ...graphs.bits import mask_of, set_bits
 from ...graphs.dag import Dag
+from ...graphs.dimension import dimension
 from ...graphs.enumeration import dags
 from ...graphs.inclusion import covered_reversals, edge_additions
 from ...graphs.packing import ModelIndex, pack_model, places_of

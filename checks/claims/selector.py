@@ -212,7 +212,7 @@ def _partition_failures(n: int, packed: Packed) -> Iterator[Finding]:
 def _all_orders(n: int) -> list[tuple[int, ...]]:
     orders: dict[Places, list[tuple[int, ...]]] = {0: [()]}
     for _ in class_lattice(n).classes:
-        longer = defaultdict(list)
+        longer: dict[Places, list[tuple[int, ...]]] = defaultdict(list)
         for placed, starts in orders.items():
             for place in _ready(n, placed):
                 longer[placed | 1 << place] += [(*start, place) for start in starts]

@@ -6,6 +6,7 @@ from ..output import print_json
 
 @click.command("atlas")
 @options.atlas_size
+@options.gaussian
 @click.option("--holds", multiple=True, metavar="STATEMENT", help="Keep those where this holds.")
 @click.option("--fails", multiple=True, metavar="STATEMENT", help="Keep those where this fails.")
 @click.option("--graph", metavar="GRAPH", help="Keep those to which this graph is Markov.")
@@ -21,6 +22,7 @@ from ..output import print_json
 @options.as_json
 def command(
     n: int,
+    gaussian: bool,
     holds: tuple[str, ...],
     fails: tuple[str, ...],
     graph: str | None,
@@ -31,7 +33,9 @@ def command(
     """Map every independence structure on up to four variables, named A, B, C, D."""
     from ...analysis.atlases import atlas
 
-    found = atlas(n).where(holds=holds, fails=fails, graph=graph, faithful=faithful)
+    found = atlas(n, gaussian=gaussian).where(
+        holds=holds, fails=fails, graph=graph, faithful=faithful
+    )
     if listed:
         for entry in found if listed == "structures" else found.representatives():
             if as_json:

@@ -15,21 +15,22 @@ from ..systems import deliver, export_options, read_model
     help="Which Markov statements.",
 )
 @options.states
+@options.gaussian
 @export_options
 def command(
     graph: str,
     kind: str,
     states: int | dict[str, int] | None,
+    gaussian: bool,
     source_format: str | None,
     to: str | None,
     as_json: bool,
     output: str | None,
 ) -> None:
-    """Print a DAG's Markov ideal in the joint probabilities, and its parametrisation."""
+    """Print a DAG's Markov ideal in joint probabilities or covariances, and its parametrisation."""
     from ...algebra.ideals import ideal
 
     with progress_bar() as progress:
-        result = ideal(
-            read_model(graph, source_format), kind=kind, states=states, progress=progress
-        )
+        model = read_model(graph, source_format)
+        result = ideal(model, kind=kind, states=states, gaussian=gaussian, progress=progress)
     deliver(result, to, as_json, output)

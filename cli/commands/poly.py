@@ -23,10 +23,12 @@ def _parse_substitutions(
 @click.argument("graph")
 @click.argument("statement", required=False)
 @options.states
+@options.gaussian
+@click.option("--unit-variances", is_flag=True, help="Give every Gaussian noise the variance 1.")
 @click.option("--expand", is_flag=True, help="Multiply each polynomial out.")
 @click.option("--factor", is_flag=True, help="Split even the largest into irreducibles.")
 @click.option("--squares", is_flag=True, help="One sum of squares for each statement.")
-@click.option("--joint", is_flag=True, help="Use the joint probabilities as symbols.")
+@click.option("--joint", is_flag=True, help="Use joint probabilities or covariances as symbols.")
 @click.option(
     "--substitute",
     multiple=True,
@@ -39,6 +41,8 @@ def command(
     graph: str,
     statement: str | None,
     states: int | dict[str, int] | None,
+    gaussian: bool,
+    unit_variances: bool,
     expand: bool,
     factor: bool,
     squares: bool,
@@ -49,7 +53,7 @@ def command(
     as_json: bool,
     output: str | None,
 ) -> None:
-    """Print a statement's polynomials in the CPT parameters.
+    """Print a statement's polynomials in the CPT parameters, or in a linear model's.
 
     With no STATEMENT, cover every elementary statement.
     """
@@ -65,6 +69,8 @@ def command(
             squares=squares,
             joint=joint,
             substitute=substitute,
+            gaussian=gaussian,
+            unit_variances=unit_variances,
             progress=progress,
         )
     deliver(result, to, as_json, output)

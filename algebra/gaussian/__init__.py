@@ -1,0 +1,1 @@
+"""The second parametrisation: linear models with Gaussian noise."""
