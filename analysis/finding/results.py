@@ -11,6 +11,7 @@ from typing import Any
 
 from ...algebra.distribution import Distribution
 from ...algebra.network import Network
+from ...errors import DagproofError
 from ...formats.conversion import convert
 from ...graphs.derivation import Step, derivation_latex, derivation_text
 from ...graphs.statement import Statement
@@ -76,20 +77,23 @@ class Finding:
 
     def _latex_claim(self) -> str:
         request = self.request
-        lines = ["The distribution below is strictly positive."] * request.positive
-        if request.graph:
-            lines.append("It is given by its conditional tables along the graph.")
+        claims = ["is strictly positive"] * request.positive
+        claims += ["is given by its conditional tables along the graph"] * bool(request.graph)
         for verb, statements in (("satisfies", request.holds), ("violates", request.fails)):
             if statements:
-                lines.append(f"It {verb} {'; '.join(f'${s.latex()}$' for s in statements)}.")
+                claims.append(f"{verb} {' and '.join(f'${s.latex()}$' for s in statements)}")
         if request.exactly:
-            source = "the graph and these statements" if request.graph else "these statements"
-            lines.append(
-                f"It has no independence beyond the semigraphoid closure of {source}."
-                if len(request.needed)
-                else "It has no conditional independence."
-            )
-        return "\n".join(lines).replace("It ", "The distribution below ", not request.positive)
+            sources = ["the graph"] * bool(request.graph)
+            sources += ["the statements said to hold"] * bool(request.holds)
+            beyond = f" beyond the semigraphoid closure of {' and '.join(sources)}"
+            claims.append(f"has no conditional independence{beyond * bool(len(request.needed))}")
+        return "The distribution below " + ".\nIt ".join(claims or ["is an example"]) + "."
+
+    def __bool__(self) -> bool:
+        """Whether an example was found. An undecided question is neither true nor false."""
+        if self.outcome == Outcome.UNDECIDED:
+            raise DagproofError("the question is undecided, so it is neither true nor false")
+        return self.outcome == Outcome.FOUND
 
     def __repr__(self) -> str:
         parts = [f"{self._headline}. {self.reason}"]
@@ -129,6 +133,9 @@ class Implication(Finding):
     @property
     def implied(self) -> bool | None:
         return None if self.outcome == Outcome.UNDECIDED else self.outcome == Outcome.IMPOSSIBLE
+
+    def __bool__(self) -> bool:
+        return not super().__bool__()
 
     @property
     def _headline(self) -> str:

@@ -13,11 +13,12 @@ from typing import Any
 
 from ...algebra.constraints import Constraints, poly
 from ...algebra.network import Network
-from ...algebra.parametrisation import Parametrisation, cpt_row, dimension, domain
+from ...algebra.parametrisation import Parametrisation, cpt_row, domain
 from ...algebra.sparse import SparseTable
 from ...errors import LimitError
 from ...graphs.bits import mask_of, set_bits
 from ...graphs.dag import Dag
+from ...graphs.dimension import dimension
 from ...graphs.statement import Statement
 from ...notation.expressions import fold, split_product
 from ...notation.names import quote
@@ -75,8 +76,9 @@ def solve(
         if request.graph:
             orders.insert(0, tuple(v for v in request.graph.order if v in kept))
         graph = min(map(request.markov_graph, orders), key=lambda g: dimension(g, sizes))
-        spare = sum(sizes[v] - 1 for v in range(len(sizes)) if v not in kept)
-        if dimension(graph, sizes) - spare > MAX_SOLVER_PARAMETERS:
+        # The other variables are isolated, and their parameters occur in no polynomial.
+        unused = sum(sizes[v] - 1 for v in range(len(sizes)) if v not in kept)
+        if dimension(graph, sizes) - unused > MAX_SOLVER_PARAMETERS:
             continue
         problem = _Problem(z3, request, graph, sizes)
         equations = request.equations(graph, mask_of(kept))
