@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from ..algebra.distribution import Distribution
 from ..algebra.parametrisation import States, state_counts
+from ..algebra.sparse import SparseTable
 from ..errors import DagproofError, InputError, LimitError, import_extra
 from ..formats.reading import Source, read_graph
 from ..graphs.cpdag import as_dag
@@ -115,24 +116,36 @@ def _answer(result: type[Answer], request: Request, progress: Progress) -> Answe
             f"with these numbers of states a table has more than the limit of "
             f"{MAX_SEARCH_CELLS:,} cells; ask for fewer, or leave out --states"
         )
-    hunt, solved, note = Hunt(request, progress), None, ""
-    if not (found := hunt.quickly()) and request.sizes:
-        try:
-            z3 = import_extra("z3", extra="solve")
-        except DagproofError as error:
-            note = f" The solver might settle it, but {error}."
-        else:
-            from .finding.solver import Refutation, solve
-
-            verdict = solve(z3, request, request.sizes, list(hunt.samples), progress)
-            if isinstance(verdict, Refutation):
-                wording = tuple(verdict.wording())
-                return result(request, Outcome.IMPOSSIBLE, wording, None, "solver")
-            solved = verdict
-    if found := found or hunt.thoroughly(solved):
+    hunt, note = Hunt(request, progress), ""
+    found = hunt.quickly()
+    # The solver's second turn is told by the longer search which goals are hard to meet.
+    for search in (hunt.thoroughly, hunt.lastly):
+        if found:
+            break
+        verdict, note = _solve(request, list(hunt.samples), progress)
+        if isinstance(verdict, tuple):
+            return result(request, Outcome.IMPOSSIBLE, verdict, None, "solver")
+        found = search(verdict)
+    if found:
         return result(request, Outcome.FOUND, (_described(request, found),), found)
     words = "No example and no proof was found within the bound on work."
     return result(request, Outcome.UNDECIDED, (words + note,))
+
+
+def _solve(
+    request: Request, misses: list[int], progress: Progress
+) -> tuple[Wording | SparseTable | None, str]:
+    """The solver's refutation or solution, and a note if it is not installed."""
+    if not request.sizes:
+        return None, ""
+    try:
+        z3 = import_extra("z3", extra="solve")
+    except DagproofError as error:
+        return None, f" The solver might settle it, but {error}."
+    from .finding.solver import Refutation, solve
+
+    verdict = solve(z3, request, request.sizes, misses, progress)
+    return tuple(verdict.wording()) if isinstance(verdict, Refutation) else verdict, ""
 
 
 def _described(request: Request, found: Distribution) -> str:
@@ -156,6 +169,6 @@ def _derived(
         rests_on = "atlas"
         words += (
             ". The atlas rests on Matúš and Studený's classification of the structures of four "
-            "variables (surveyed in Kybernetika 56, 2020, 850-874)"
+            "variables (surveyed by Studený in Kybernetika 56, 2020, 850-874)"
         )
     return rests_on, (last, f"{words}.")

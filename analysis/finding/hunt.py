@@ -59,7 +59,10 @@ class Hunt:
         """`solved` is the solver's answer, whose fractions can be long."""
         return self._first(self._thorough_candidates(solved))
 
-    def checked(self, table: SparseTable) -> Distribution | None:
+    def lastly(self, solved: SparseTable | None) -> Distribution | None:
+        return self._first(self._last_candidates(solved))
+
+    def _checked(self, table: SparseTable) -> Distribution | None:
         """The table with the numbers of states that were asked for, if it meets the request."""
         request, table = self._request, compact(table)
         if any(k > most for k, most in zip(sizes_of(table), self._most, strict=True)):
@@ -73,10 +76,10 @@ class Hunt:
 
     def _first(self, candidates: Iterator[SparseTable | None]) -> Distribution | None:
         for table in filter(None, candidates):
-            if found := self.checked(table):
+            if found := self._checked(table):
                 if self._request.sizes:
                     return found
-                return self.checked(merged(found.table, lambda t: bool(self.checked(t))))
+                return self._checked(merged(found.table, lambda t: bool(self._checked(t))))
             self._measure(table)
         return None
 
@@ -102,6 +105,9 @@ class Hunt:
             yield from self._networks(MAX_WORK // 4)
         yield solved
         yield covering_product(self.samples, self._most)
+
+    def _last_candidates(self, solved: SparseTable | None) -> Iterator[SparseTable | None]:
+        yield solved
         yield from self._networks(MAX_WORK)
         yield covering_product(self.samples, self._most)
 

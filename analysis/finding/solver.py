@@ -30,8 +30,10 @@ MAX_SOLVER_PARAMETERS = 24
 MAX_SOLVER_TEXT = 6_000
 """The characters in the polynomials of one statement."""
 MAX_SOLVER_CALLS = 60
-MAX_SOLVER_WORK = 100_000
+MAX_SOLVER_WORK = 150_000
 """z3's `rlimit` for one call. It counts steps, so the outcome does not depend on the clock."""
+MAX_SOLVER_SECONDS = 30
+"""A last guard. Rarely z3's numbers grow so long that it would never use up its steps."""
 _GIVE_UP = 10
 
 
@@ -164,16 +166,20 @@ class _Problem:
             if sum(len(f.expression) for f in self._systems[s].polynomials) > MAX_SOLVER_TEXT:
                 return None
             parameters |= self._systems[s].parameters
-        # z3's own strategy for this logic gives up on some tactics by the clock.
-        solver = z3.Tactic("qfnra-nlsat", self._context).solver()
-        solver.set("rlimit", MAX_SOLVER_WORK)
-        solver.set("ctrl_c", False)  # or z3 would swallow the interrupt, and answer "unknown"
-        for entry in map(self._term, domain(parameters)):
-            solver.add(entry > 0 if self._positive else entry >= 0)
-        solver.add(*map(self._holds, equations))
-        for goal in goals:
-            solver.add(z3.Or(*(z3.Not(self._holds(s)) for s in goal), self._context))
-        if (verdict := solver.check()) != z3.sat:
+        entries = map(self._term, domain(parameters))
+        formulas = [entry > 0 if self._positive else entry >= 0 for entry in entries]
+        formulas += map(self._holds, equations)
+        formulas += (z3.Or(*(z3.Not(self._holds(s)) for s in g), self._context) for g in goals)
+        for reorder in (True, False):  # much depends on the order of the variables
+            # z3's own strategy for this logic gives up on some tactics by the clock.
+            solver = z3.Tactic("qfnra-nlsat", self._context).solver()
+            # With ctrl_c, z3 would swallow an interrupt and answer "unknown".
+            solver.set(rlimit=MAX_SOLVER_WORK, reorder=reorder, ctrl_c=False)
+            solver.set(timeout=1000 * MAX_SOLVER_SECONDS)
+            solver.add(*formulas)
+            if (verdict := solver.check()) != z3.unknown:
+                break
+        if verdict != z3.sat:
             return False if verdict == z3.unsat else None
         model = solver.model()
         values = {s: model.eval(self._term(s), model_completion=True) for s in parameters}
