@@ -14,7 +14,7 @@ from functools import cache
 from ..errors import LimitError
 from ..progress import Progress, silent
 from .bits import Lanes, Mask, members, pair_index, set_bits, subset_lanes, subsets
-from .model import IndependenceModel, elementary_parts
+from .model import IndependenceModel
 from .statement import Statement, as_names
 
 MAX_SELECTOR_VARIABLES = 10
@@ -53,18 +53,30 @@ class Accepted:
     @classmethod
     def of_model(cls, model: IndependenceModel) -> Accepted:
         """The statements that are `in` a model."""
-        lanes = model.lanes
 
-        def holds(left: Mask, right: Mask, given: Mask) -> bool:
-            return all(lanes[pair] & k == k for pair, k in elementary_parts(left, right, given))
+        def failing(sides: Sides, asked: Lanes) -> Lanes:
+            left, right = sides
+            if (left | right).bit_count() > 2:
+                return 0  # its parts are in the model, and so are all its elementary statements
+            return asked & ~model.lanes[pair_index(left.bit_length() - 1, right.bit_length() - 1)]
 
-        return cls.of_masks(model.nodes, holds)
+        return cls._of_failing(model.nodes, failing, silent)
 
     @classmethod
     def of_masks(
         cls, nodes: tuple[str, ...], holds: Holds, *, progress: Progress = silent
     ) -> Accepted:
         """As `of`, for sorted nodes and a function of masks. No statement is asked twice."""
+
+        def failing(sides: Sides, asked: Lanes) -> Lanes:
+            return sum(1 << k for k in set_bits(asked) if not holds(*sides, k))
+
+        return cls._of_failing(nodes, failing, progress)
+
+    @classmethod
+    def _of_failing(
+        cls, nodes: tuple[str, ...], failing: Callable[[Sides, Lanes], Lanes], progress: Progress
+    ) -> Accepted:
         if (n := len(nodes)) > MAX_SELECTOR_VARIABLES:
             raise LimitError(
                 f"the selector takes up to {MAX_SELECTOR_VARIABLES} variables, not {n}; "
@@ -80,10 +92,9 @@ class Accepted:
                 if not undecided:
                     break
             else:
-                failing = sum(1 << k for k in set_bits(undecided) if not holds(*sides, k))
-                whole[sides] = undecided ^ failing
-                if failing:
-                    rejected[sides] = failing
+                if failed := failing(sides, undecided):
+                    rejected[sides] = failed
+                whole[sides] = undecided ^ failed
                 progress("testing statements", done, len(plan))
         return cls(nodes, whole, rejected)
 

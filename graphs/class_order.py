@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from ..errors import InputError, LimitError
-from .accepted import Accepted
-from .bits import members, pair_index, set_bits
+from .accepted import Accepted, Sides
+from .bits import Lanes, members, pair_index, set_bits
 from .cpdag import Cpdag
 from .dimension import dimension
 from .model import require_same_nodes
@@ -38,19 +39,13 @@ class ClassOrder:
     def __init__(self, classes: Iterable[Cpdag]) -> None:
         self.classes = _complete(classes)
         self.nodes = self.classes[0].nodes
-        entailed = [
-            [
-                (pair, k)
-                for pair, sets in enumerate(c.independencies().lanes)
-                for k in set_bits(sets)
-            ]
-            for c in self.classes
-        ]
+        entailed = list(map(_entailed, self.classes))
         # Sets of classes are integers, with bit p for the class at place p.
         self._entailing: dict[tuple[int, int], int] = {}
         for place, statements in enumerate(entailed):
             for statement in statements:
                 self._entailing[statement] = self._entailing.get(statement, 0) | 1 << place
+        self._excluded: dict[tuple[Sides, Lanes], int] = {}  # remembered by `first`
         self._above = [self._entailing_all(statements) for statements in entailed]
         for place, above in enumerate(self._above):
             if (last := above.bit_length() - 1) > place:
@@ -63,10 +58,10 @@ class ClassOrder:
         """The first class that entails only accepted statements."""
         require_same_nodes(self.nodes, accepted.nodes)
         excluded = 0
-        for (left, right), lanes in accepted.rejected.items():
-            pairs = [pair_index(i, j) for i in members(left) for j in members(right)]
-            for given in set_bits(lanes):
-                excluded |= self._entailing_all([(pair, given) for pair in pairs])
+        for rejected in accepted.rejected.items():
+            if rejected not in self._excluded:
+                self._excluded[rejected] = self._entailing_any(*rejected)
+            excluded |= self._excluded[rejected]
         return self.classes[(excluded ^ excluded + 1).bit_length() - 1]  # the lowest zero
 
     def favouring(self, cpdag: Cpdag) -> ClassOrder:
@@ -77,11 +72,24 @@ class ClassOrder:
         places = sorted(range(len(self.classes)), key=lambda place: not front >> place & 1)
         return ClassOrder(self.classes[place] for place in places)
 
+    def _entailing_any(self, sides: Sides, lanes: Lanes) -> int:
+        pairs = [pair_index(i, j) for i in members(sides[0]) for j in members(sides[1])]
+        found = 0
+        for given in set_bits(lanes):
+            found |= self._entailing_all([(pair, given) for pair in pairs])
+        return found
+
     def _entailing_all(self, statements: list[tuple[int, int]]) -> int:
         found = (1 << len(self.classes)) - 1
         for statement in statements:
             found &= self._entailing[statement]
         return found
+
+
+@lru_cache(maxsize=1 << 14)  # all classes that an order can list, which many orders then share
+def _entailed(cpdag: Cpdag) -> list[tuple[int, int]]:
+    lanes = cpdag.independencies().lanes
+    return [(pair, k) for pair, sets in enumerate(lanes) for k in set_bits(sets)]
 
 
 def _complete(classes: Iterable[Cpdag]) -> tuple[Cpdag, ...]:

@@ -12,6 +12,7 @@ Cpdag.parse('X -- Y; Y -- Z')
 """
 
 from collections.abc import Mapping
+from functools import lru_cache
 from itertools import count
 
 from ..errors import LimitError
@@ -95,10 +96,16 @@ def _accepted(statements: Statements) -> Accepted:
 
 def _ranked(dags: list[Dag], states: Mapping[str, int] | None, progress: Progress) -> list[Cpdag]:
     locate(states := states or {}, dags[0].index)
-    sizes = [states.get(node, 2) for node in dags[0].nodes]
+    sizes = tuple(states.get(node, 2) for node in dags[0].nodes)
     ranks = {}
     for done, dag in enumerate(dags, 1):
-        cpdag = dag.cpdag()
-        ranks[cpdag] = default_rank(cpdag, sizes)
+        cpdag, rank = _class_and_rank(dag, sizes)
+        ranks[cpdag] = rank
         progress("ordering the ties", done, len(dags))
     return sorted(ranks, key=ranks.__getitem__)
+
+
+@lru_cache(maxsize=1024)  # an audit or a simulation meets the same few graphs again and again
+def _class_and_rank(dag: Dag, sizes: tuple[int, ...]) -> tuple[Cpdag, tuple[object, ...]]:
+    cpdag = dag.cpdag()
+    return cpdag, default_rank(cpdag, sizes)

@@ -88,19 +88,20 @@ class _Sets:
     def __init__(self, n: int, accepted: dict[int, Accepted], entailed: list[int]) -> None:
         self.n, self.codes, self._accepted = n, list(accepted), list(accepted.values())
         self._entailed = entailed
+        self._markov = list(map(ModelIndex(entailed).within, self.codes))
+        self._index = ModelIndex(self.codes)
 
     def failures(self, order: ClassOrder) -> Iterator[Finding]:
-        lattice = class_lattice(self.n)
-        sets, classes = ModelIndex(self.codes), ModelIndex(self._entailed)
+        lattice, sets = class_lattice(self.n), self._index
         chosen = defaultdict(list)
         for place, accepted in enumerate(self._accepted):
             chosen[lattice.place[order.first(accepted)]].append(place)
         for c, places in chosen.items():
             fitting_yet_unchosen = sets.around(self._entailed[c]) & ~places_of(places)
             for place in places:
-                code = self.codes[place]
+                code, markov = self.codes[place], self._markov[place]
                 # If the sole minimal class is not chosen, this catches that too (A.23).
-                if c not in lattice.minimal(classes.within(code)):
+                if not markov >> c & 1 or markov & lattice.stronger[c]:
                     yield self._finding(place, c, "which is not minimal to it")
                 if fitting_yet_unchosen & sets.within(code):
                     yield self._finding(place, c, "but another class for a subset that this fits")
