@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from ..formats.reading import Source, read_graph
 from ..graphs.model import IndependenceModel, require_same_nodes
@@ -25,6 +25,9 @@ class Atlas:
 
     n: int
     entries: tuple[Structure, ...]
+    caveat: ClassVar[str] = (
+        "That no other structure exists rests on the literature; see docs/atlas.md."
+    )
 
     def where(
         self,
@@ -85,14 +88,14 @@ class Atlas:
         return len(self.entries)
 
     def to_json(self) -> dict[str, Any]:
-        return {"n": self.n, **self._counts}
+        return {"n": self.n, **self._counts, "caveat": self.caveat}
 
     def __repr__(self) -> str:
         return (
             f"Structures on {self.n} variables: {self.structures:,}, in {self.types:,} types; "
             f"{self.with_faithful_dag:,} have a faithful DAG.\n"
             f"Pairs of a DAG and a structure: {self.secured:,} secured, "
-            f"{self.optional:,} optional, {self.sacrificed:,} sacrificed."
+            f"{self.optional:,} optional, {self.sacrificed:,} sacrificed.\n{self.caveat}"
         )
 
 

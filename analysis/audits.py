@@ -70,9 +70,11 @@ class Audit:
         return not self.faults.keys() - {"unstable"}
 
     @property
-    def stable(self) -> bool:
-        """Lemma A.21's property, among the structures for which the answer was a Markov class."""
-        return "unstable" not in self.faults
+    def stable(self) -> bool | None:
+        """Lemma A.21's property. None if no answer breaks it, but some were no Markov class."""
+        if "unstable" in self.faults:
+            return False
+        return None if self.faults.keys() & {"not_markov", "invalid", "raised"} else True
 
     def __bool__(self) -> bool:
         return self.passed
@@ -100,7 +102,8 @@ class Audit:
                 "It is not optimal, if it is a deterministic function of the oracle and the "
                 "variables have as many states as in a witness."
             )
-        lines.append(f"Stable in the sense of Lemma A.21: {'yes' if self.stable else 'no'}.")
+        stable = {True: "yes", False: "no", None: "undecided, as some answers are no Markov class"}
+        lines.append(f"Stable in the sense of Lemma A.21: {stable[self.stable]}.")
         for kind, (cases, structure, answer) in self.faults.items():
             witness = structure.witness
             cells = witness.listing() if len(witness) <= 16 else f"dp.{structure!r}.witness"
@@ -166,7 +169,7 @@ def _ask(learner: Learner, entry: Structure) -> Cpdag | tuple[str, str]:
 def _as_graph(returned: Any) -> Dag | Cpdag:
     if isinstance(returned, Dag | Cpdag | str):
         return read_graph(returned)
-    if not hasattr(returned, "has_edge"):
+    if not hasattr(returned, "to_directed"):
         raise InputError("expected a Dag, a Cpdag, arrow text or a networkx graph")
     arcs = {(str(a), str(b)) for a, b in returned.to_directed().edges()}
     directed = sorted((a, b) for a, b in arcs if (b, a) not in arcs)

@@ -104,6 +104,9 @@ class Structure:
             "minimal_classes": [cpdag.to_json() for cpdag in self.minimal_classes],
         }
 
+    def _repr_latex_(self) -> str:
+        return self.statements._repr_latex_()
+
     def __str__(self) -> str:
         return "{" + "; ".join(map(str, self.statements)) + "}"
 

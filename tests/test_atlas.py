@@ -20,7 +20,9 @@ def test_published_counts(run):  # Boege, Bolt and Studený, arXiv 2402.14053
     assert (len(semigraphoids(3)), len(semigraphoids(4))) == (22, 26_424)
     assert len(semigraphoid_types(4)) == 1512
     assert run("atlas", "-n", 3, "--json").json["structures"] == 22
-    assert run("atlas", "-n", 4, "--json").json == {
+    counts = run("atlas", "-n", 4, "--json").json
+    assert "literature" in counts.pop("caveat") and "literature" in repr(dp.atlas(3))
+    assert counts == {
         "n": 4,
         "structures": 18_478,
         "types": 1098,
@@ -122,6 +124,7 @@ def test_each_kind_of_fault_is_reported_with_its_smallest_witness():
     result = dp.audit(erratic, n=3)
     assert result.faults.keys() == {"raised", "invalid"} and not result
     assert result.faults["raised"].answer == "RuntimeError: no idea"
+    assert dp.audit(lambda oracle: None, n=2).stable is None  # no answer, so nothing to compare
 
 
 def test_an_unstable_learner_is_reported():

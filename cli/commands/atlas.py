@@ -46,4 +46,3 @@ def command(
         print_json(found.to_json())
     else:
         print(found)
-        print("That no other structure exists rests on the literature; see docs/atlas.md.")
