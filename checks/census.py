@@ -57,11 +57,13 @@ def count(*kinds: str, n: int, jobs: int | None = None, progress: Progress = sil
     by_class = not kinds or "classes" in kinds
     shards = shape_shards(n, grain=250_000)
     shapes, tally = 0, _Tally()
+    stage = f"counting, n = {n}"
+    progress(stage, 0, shards)
     with Workers(jobs) as workers:
         parts = workers.in_order(partial(_count_shard, n, by_class, shards), range(shards))
         for done, (found, part) in enumerate(parts, 1):
             shapes, tally = shapes + found, tally + part
-            progress(f"counting, n = {n}", done, shards)
+            progress(stage, done, shards)
     if tally.total() != labelled_dag_count(n) or any(w % size for (_, size), w in tally.items()):
         raise DagproofError("the enumeration does not add up; this is a fault in dagproof")
     if not by_class:

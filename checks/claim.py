@@ -102,6 +102,8 @@ class Claim:
     instance: Callable[[], str] = str
     """Works out one case for a reader."""
     examine: Callable[[Shard], Evidence]
+    examine_sparser: Callable[[int, Shard], Evidence] | None = None
+    """Examines only the cases with fewer edges than given, once a counterexample has so many."""
     least: int = 1
     """The least size at which it says anything."""
     limit: int

@@ -3,6 +3,7 @@
 import inspect
 import os
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from types import ModuleType
@@ -87,7 +88,8 @@ def _claims(found: Found, asked: int | None, most: int) -> Iterator[Claim]:
         label = f"{name}[{'-'.join(label for label, _ in rows)}]" if rows else name
         method = f"the function on each case; digest of its code {digest}"
         examine = partial(examine_packed, packed)
-        yield conjecture.claim(label, n, examine, method, conjecture.domain.shards)
+        claim = conjecture.claim(label, n, partial(examine, None), method, conjecture.domain.shards)
+        yield replace(claim, examine_sparser=examine)
 
 
 def _owner(test: Any, around: tuple[Any, ...]) -> list[Any]:

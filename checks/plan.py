@@ -77,7 +77,7 @@ class Plan:
         )
         return cls(targets, Checkpoint(checkpoint, job), folder)
 
-    def core_hours(self) -> float:
+    def core_hours(self, progress: Progress = silent) -> float:
         """An estimate of the sweeps that need a checkpoint, from three timed shards of each."""
         long = {
             c.examine: (c, n)
@@ -88,8 +88,9 @@ class Plan:
         for claim, n in long.values():
             shards = claim.shards(n)
             start = process_time()
-            for number in (shards // 4, shards // 2, 3 * shards // 4):
-                run_shard(claim.examine, n, shards, number)
+            for done in range(3):
+                progress(f"estimating the cost of {claim.id}", done, 3)
+                run_shard(claim.examine, n, shards, (done + 1) * shards // 4)
             seconds += (process_time() - start) / 3 * shards
         return seconds / 3600
 

@@ -24,6 +24,14 @@ class ClaimResult:
     claim: Claim = field(repr=False, compare=False)
 
     @property
+    def unit(self) -> str:
+        return self.claim.unit
+
+    @property
+    def method(self) -> str:
+        return self.claim.method
+
+    @property
     def ok(self) -> bool:
         return self.status in (self.expected, Status.NOT_APPLICABLE)
 
@@ -36,8 +44,8 @@ class ClaimResult:
             "covered": self.covered,
             "examined": self.examined,
             "dropped": self.dropped,
-            "unit": self.claim.unit,
-            "method": self.claim.method,
+            "unit": self.unit,
+            "method": self.method,
             "finding": self.finding and {"text": self.finding.text, **self.finding.data},
         }
 

@@ -44,7 +44,7 @@ def pack(trial: Trial, module: str, file: Path) -> tuple[bytes, str]:
     return packed.getvalue(), sha256(state + source).hexdigest()[:32]
 
 
-def examine_packed(packed: bytes, shard: Shard) -> Evidence:
+def examine_packed(packed: bytes, fewest: int | None, shard: Shard) -> Evidence:
     """Examine a shard with a fresh copy, so that it does not matter which worker does."""
     try:
         trial, own = pickle.loads(packed)
@@ -53,7 +53,7 @@ def examine_packed(packed: bytes, shard: Shard) -> Evidence:
     state = (trial.function, trial.arguments)
     before = _digest(state, own)
     with redirect_stdout(sys.stderr):  # standard output is for the report
-        evidence: Evidence = trial.examine(shard)
+        evidence: Evidence = trial.examine(shard, fewest)
     try:
         if _digest(state, own) == before:
             return evidence

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib import import_module
-from math import inf
 from traceback import walk_tb
 from typing import Any
 
@@ -31,12 +30,13 @@ class Trial:
     error: BaseException | None = field(default=None, init=False)
     """What the smallest failed case raised."""
 
-    def examine(self, shard: Shard) -> Evidence:
+    def examine(self, shard: Shard, fewest: int | None = None) -> Evidence:
+        """`fewest` is the number of edges of a counterexample that is already known."""
         covered = examined = dropped = 0
-        failure, fewest = None, inf
+        failure = None
         require_assertions()
         for values, weight in self.domain.cases(shard):
-            if failure and _edges(values) >= fewest:
+            if fewest is not None and _edges(values) >= fewest:
                 # Only a smaller failure is still of interest.
                 if self.domain.is_rising and _edges(values[:1]) >= fewest:
                     break

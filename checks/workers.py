@@ -42,6 +42,10 @@ class Workers:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.stop()
+
+    def stop(self) -> None:
+        """Abandon the shards in flight. Later work starts a new executor."""
         self._executor = None
         self._cleanup.close()
 
@@ -52,16 +56,25 @@ class Workers:
         if self._scheduler is None and (self._jobs == 1 or len(shards) <= 1):
             yield from map(function, shards)
             return
-        done = 0
-        for _ in range(_RESTARTS):
+        done = failures = 0
+        while failures < _RESTARTS:
             try:
                 for result in self._pipeline(function, iter(shards[done:])):
-                    done += 1
+                    done, failures = done + 1, 0
                     yield result
                 return
+            except DagproofError:
+                raise
             except (BrokenExecutor, CancelledError):
-                self.__exit__()
-        raise DagproofError(f"workers died {_RESTARTS} times, perhaps for lack of memory")
+                cause = "workers died, perhaps for lack of memory"
+            except Exception as error:
+                if self._scheduler is None:
+                    raise
+                # Dask's executor reports a lost worker under several types, even TypeError.
+                cause = f"the cluster gave {' '.join(repr(error).split()):.200}"
+            failures += 1
+            self.stop()
+        raise DagproofError(f"one shard failed {_RESTARTS} times: {cause}")
 
     def _pipeline(
         self, function: Callable[[int], Result], shards: Iterator[int]
@@ -102,6 +115,13 @@ class Workers:
 
     def _cluster(self) -> Executor:
         distributed = import_extra("distributed", extra="cluster")
+        try:
+            # A client that fails on a mistyped address hangs while closing.
+            distributed.comm.resolve_address(self._scheduler)
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"--scheduler looks like tcp://HOST:PORT, not {self._scheduler!r} ({error})"
+            ) from None
         try:
             client = distributed.Client(
                 self._scheduler, timeout=CONNECT_SECONDS, set_as_default=False

@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -28,12 +29,12 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         # Caught here, before click would turn a closed pipe into status 1.
+        status = 0
         try:
             status = super().invoke(ctx)
             sys.stdout.flush()
         except BrokenPipeError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            return 0
         return status
 
 
@@ -45,6 +46,29 @@ def _dagproof() -> None:
 
 def main(arguments: list[str] | None = None) -> int:
     """Run a command line and return its exit status."""
+    interrupted = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal interrupted
+        interrupted = True
+        raise KeyboardInterrupt
+
+    if is_ours := signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, interrupt)
+    try:
+        status = _dispatch(arguments)
+    except (click.Abort, KeyboardInterrupt):
+        return INTERRUPTED
+    except Exception:
+        if not interrupted:  # during an import, Ctrl-C can arrive as any other exception
+            raise
+    finally:
+        if is_ours:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+    return INTERRUPTED if interrupted else status
+
+
+def _dispatch(arguments: list[str] | None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads only slow the start
     sys.set_int_max_str_digits(0)  # exact answers can be long
     for stream in (sys.stdout, sys.stderr):
@@ -63,8 +87,6 @@ def main(arguments: list[str] | None = None) -> int:
         return _refuse("out of memory")
     except OSError as error:
         return _refuse(str(error))
-    except (click.Abort, KeyboardInterrupt):
-        return INTERRUPTED
 
 
 def _refuse(reason: str) -> int:

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from time import monotonic
 from typing import Any
 
@@ -11,8 +11,12 @@ from ..progress import Progress, silent
 
 UNEXPECTED, UNDECIDED = 1, 3
 
-_QUIET_SECONDS = 1.0
 _COLOURS = {"proved": "green", "refuted": "red", "undecided": "yellow", "tested": "cyan"}
+
+
+def keeping_status() -> AbstractContextManager[None]:
+    """For printing a verdict: a closed pipe must not turn a failure into exit status 0."""
+    return suppress(BrokenPipeError)
 
 
 def print_json(value: Any) -> None:
@@ -41,16 +45,16 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
-    """A `Progress` that draws on a terminal, once the work has gone on for a second."""
+def progress_bar(quiet_seconds: float = 1.0) -> Iterator[Progress]:
+    """A `Progress` that draws on a terminal, once the work has gone on for so long."""
     with ExitStack() as cleanup:
-        yield _Bar(cleanup) if sys.stderr.isatty() else silent
+        yield _Bar(cleanup, quiet_seconds) if sys.stderr.isatty() else silent
 
 
 class _Bar:
-    def __init__(self, cleanup: ExitStack) -> None:
+    def __init__(self, cleanup: ExitStack, quiet_seconds: float) -> None:
         self._cleanup = cleanup
-        self._next_draw = monotonic() + _QUIET_SECONDS
+        self._next_draw = monotonic() + quiet_seconds
         self._stage = ("", 0, 0.0)  # its name, and the steps done and the time when first seen
         self._display: Any = None
 
@@ -71,8 +75,9 @@ class _Bar:
         self._display = self._display or self._start()
         task = self._display.task_ids[0]
         self._display.update(
-            task, description=stage, completed=done, total=total, pace=pace, refresh=True
+            task, description=stage, completed=done, total=total, pace=pace, visible=True
         )
+        self._display.refresh()
 
     def _start(self) -> Any:
         from rich import progress
@@ -89,5 +94,5 @@ class _Bar:
             transient=True,
             redirect_stdout=False,
         )
-        display.add_task("", pace="")
+        display.add_task("", pace="", visible=False)
         return self._cleanup.enter_context(display)

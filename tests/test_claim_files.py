@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import dagproof as dp
+from dagproof.checks.claim import Shard
 
 EXAMPLES = Path(__file__).parents[1] / "examples" / "test_claims.py"
 HEADER = "import dataclasses, functools, sys, pytest\nimport dagproof as dp\n"
@@ -70,6 +71,29 @@ def test_a_counterexample_names_its_line(run, write):
     outcome = run("check", write("@dp.forall(dp.dags)\ndef f(g):\n    assert not g.edges, 'oh'"))
     assert outcome.status == 1
     assert "f(g=dp.Dag.parse('A -> B'))\n  claims.py:5: AssertionError: oh" in outcome.out
+
+
+@pytest.mark.parametrize("domain", [dp.dags, dp.shapes])
+def test_after_a_counterexample_only_sparser_cases_are_tried(domain, tmp_path):
+    smallest = [g for g in dp.shapes(5) if len(g.edges) == 3][-1]
+
+    @dp.forall(domain, up_to=5)
+    def claim(g):
+        return len(g.nodes) < 5 or (len(g.edges) < 4 and g != smallest)
+
+    def interrupt(stage, done, total):
+        if stage.endswith("5") and done == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        dp.check(claim, jobs=1, checkpoint=tmp_path / "saved", progress=interrupt)
+    [result] = dp.check(claim, jobs=1).claims
+    for options in ({"jobs": 2}, {"checkpoint": tmp_path / "saved"}):
+        assert dp.check(claim, **options).claims == (result,)
+    assert result.finding.data["case"] == {"g": f"dp.{smallest!r}"}
+    parts = result.claim.shards(5)
+    unaided = [result.claim.examine(Shard(5, k, parts)) for k in range(parts)]
+    assert result.examined < sum(evidence.examined for evidence in unaided)
 
 
 def test_parameters_methods_and_selection(run, write):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import pty
 import signal
 import socket
 import subprocess
@@ -13,7 +14,7 @@ import psutil
 import pytest
 
 import dagproof as dp
-from dagproof.checks import workers
+from dagproof.checks import checkpoint, plan, workers
 
 DAGPROOF = [sys.executable, "-m", "dagproof"]
 JOB = ["check", "markov-condition", "-n", "6", "--json"]
@@ -92,11 +93,64 @@ def test_ctrl_c_stops_the_workers_quietly():
     assert (sweep.returncode, out, err.strip()) == (130, "", "") and gone(children)
 
 
+def test_a_terminal_shows_a_sweep_before_its_first_shard_ends():
+    screen, terminal = pty.openpty()
+    command = [*DAGPROOF, "check", "inclusion", "-n", "2"]
+    subprocess.run(command, stderr=terminal, env=os.environ | {"TERM": "xterm"}, check=True)
+    os.write(terminal, b"end")
+    shown = b""
+    while not shown.endswith(b"end"):
+        shown += os.read(screen, 4096)
+    os.close(screen), os.close(terminal)
+    assert b"inclusion, n = 2" in shown and b"0/100" not in shown
+
+
 def test_a_closed_pipe_is_silent():
     listing = start("list", "dags", "-n", 7)
     listing.stdout.readline()
     listing.stdout.close()
     assert (listing.stderr.read(), listing.wait(timeout=20)) == ("", 0)
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_closed_pipe_does_not_hide_a_refutation(tmp_path, monkeypatch, unbuffered):
+    monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)
+    file = tmp_path / "claims.py"
+    file.write_text("import dagproof as dp\nf = dp.forall(dp.dags)(lambda g: False)")
+    check = start("check", file, "--json")
+    check.stdout.close()
+    assert (check.stderr.read(), check.wait(timeout=20)) == ("", 1)
+
+
+def test_ctrl_c_that_an_import_turns_into_another_exception(run, monkeypatch):
+    def importing(*arguments):
+        try:
+            signal.raise_signal(signal.SIGINT)
+        except KeyboardInterrupt:
+            raise ImportError from None
+
+    monkeypatch.setattr(plan.Plan, "of", importing)
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        assert run("check") == (130, "", "")
+    finally:
+        signal.signal(signal.SIGINT, inherited)
+
+
+def test_a_cluster_is_given_up_only_when_one_shard_keeps_failing(monkeypatch):
+    failed = set()
+
+    def fails_once(shard):
+        if shard not in failed:
+            failed.add(shard)
+            raise TypeError
+        return shard
+
+    with ThreadPoolExecutor(1) as pool, workers.Workers(scheduler="unused") as runner:
+        monkeypatch.setattr(runner, "_cluster", lambda: pool)
+        assert list(runner.in_order(fails_once, range(100))) == list(range(100))
+        with pytest.raises(dp.DagproofError, match=r"failed 3 times.*ZeroDivisionError"):
+            list(runner.in_order(lambda shard: 1 / shard, range(5)))
 
 
 def test_workers_that_are_not_forked(monkeypatch, unbroken):
@@ -128,6 +182,13 @@ def test_other_and_damaged_checkpoints_are_refused(tmp_path, run):
     assert run("check", "--checkpoint", tmp_path / "absent/run.json").refused("cannot write")
 
 
+def test_a_checkpoint_of_another_version_is_refused(tmp_path, run, monkeypatch):
+    command = ["check", "entailment", "--checkpoint", tmp_path / "run.json"]
+    assert run(*command).status == 0
+    monkeypatch.setattr(checkpoint, "_version", lambda: "99")
+    assert run(*command).refused("written by dagproof", "not 99")
+
+
 def test_a_cluster_survives_a_killed_worker(unbroken):
     from distributed import LocalCluster
 
@@ -150,3 +211,5 @@ def test_an_absent_scheduler_is_refused(run, monkeypatch):
         ours.bind(("127.0.0.1", 0))  # bound and not listening, so nothing else has the port
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
         assert run("check", "--scheduler", address).refused("no Dask scheduler", address)
+        mistyped = address.replace("tcp", "tpc")
+        assert run("check", "--scheduler", mistyped).refused("tcp://HOST:PORT", mistyped)

@@ -5,7 +5,7 @@ import click
 
 from ...errors import InputError
 from .. import options
-from ..output import UNEXPECTED, print_json, progress_bar
+from ..output import UNEXPECTED, keeping_status, print_json, progress_bar
 
 
 @click.command("audit")
@@ -30,8 +30,9 @@ def command(learner: str | None, n: int, as_json: bool) -> int:
         functions.append(function)
     with progress_bar() as progress, redirect_stdout(sys.stderr):
         result = audit(*functions, n=n, progress=progress)
-    if as_json:
-        print_json(result.to_json())
-    else:
-        print(result)
+    with keeping_status():
+        if as_json:
+            print_json(result.to_json())
+        else:
+            print(result)
     return 0 if result.passed else UNEXPECTED

@@ -7,7 +7,7 @@ import click
 
 from ...errors import InputError
 from .. import options
-from ..output import UNDECIDED, UNEXPECTED, print_json, print_table, progress_bar
+from ..output import UNDECIDED, UNEXPECTED, keeping_status, print_json, print_table, progress_bar
 
 if TYPE_CHECKING:
     from ...checks.report import Report
@@ -52,19 +52,33 @@ def command(
         _explain(claims, states, expand, as_json)
         return 0
     workers = Workers(jobs, scheduler)
+    if scheduler:
+        _silence_logs()
     plan = Plan.of(claims, n, Options(states, expand), checkpoint, certificates)
-    if hours := plan.core_hours():
-        print(f"Estimated cost of the whole run: {hours:.1f} core-hours.", file=sys.stderr)
-    with progress_bar() as progress:
+    with progress_bar(quiet_seconds=0) as progress:
+        hours = plan.core_hours(progress)
+    if hours:
+        with keeping_status():
+            print(f"Estimated cost of the whole run: {hours:.1f} core-hours.", file=sys.stderr)
+    with progress_bar(quiet_seconds=0) as progress:  # one shard alone can take seconds
         report = plan.run(workers, progress)
-    if as_json:
-        print_json(report.to_json())
-    elif to:
-        print(report.latex() if to == "latex" else report.markdown(), end="")
-    else:
-        _print(report)
+    with keeping_status():
+        if as_json:
+            print_json(report.to_json())
+        elif to:
+            print(report.latex() if to == "latex" else report.markdown(), end="")
+        else:
+            _print(report)
     surprises = {result.status for result in report.claims if not result.ok}
     return UNEXPECTED if surprises - {Status.UNDECIDED} else UNDECIDED if surprises else 0
+
+
+def _silence_logs() -> None:
+    """Dask logs tracebacks for a lost connection, which we report in one line."""
+    import logging
+
+    logging.disable(logging.ERROR)
+    click.get_current_context().call_on_close(lambda: logging.disable(logging.NOTSET))
 
 
 def _explain(claims: tuple[str, ...], states: int, expand: bool, as_json: bool) -> None:

@@ -18,7 +18,7 @@ def command(
     """Count labelled DAGs, shapes and equivalence classes, by enumeration."""
     from ...checks.census import KINDS, count
 
-    kinds = kinds or KINDS
+    kinds = tuple(dict.fromkeys(kinds or KINDS))
     with progress_bar() as progress:
         counts = count(*kinds, *["classes"] * bool(by), n=n, jobs=jobs, progress=progress)
     if as_json:
