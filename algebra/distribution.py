@@ -15,6 +15,7 @@ from ..errors import InputError
 from ..graphs.model import IndependenceModel, require_same_nodes
 from ..graphs.statement import Names, Statement, as_names, locate
 from ..notation.names import join_names, letters, sorted_names
+from ..notation.numbers import in_full, roughly
 from .exact import Number, fraction, named_states, state_position
 from .holding import holding_statements
 from .sparse import SparseTable
@@ -35,11 +36,15 @@ class Distribution:
     nodes: tuple[str, ...]
     state_lists: tuple[tuple[str, ...], ...]
     table: SparseTable
+    rescaled_rows: int = 0
+    """1 if a reader rescaled the table to make it add up to 1."""
 
     def __init__(
         self,
         states: Mapping[str, int | Iterable[str]],
         probabilities: Mapping[Any, Number] | Iterable[tuple[Sequence[object], Number]],
+        *,
+        rescaled_rows: int = 0,
     ) -> None:
         """Each cell lists its values in the order of `states`. Cells left out are zero."""
         named = named_states(states)
@@ -58,13 +63,16 @@ class Distribution:
                 raise InputError(f"the cell {list(values)} is given twice")
             cells[cell] = fraction(number)
             if cells[cell] < 0:
-                raise InputError(f"the cell {list(values)} has the negative probability {number}")
+                found = roughly(cells[cell])
+                raise InputError(f"the cell {list(values)} has the negative probability {found}")
         scale = lcm(*(p.denominator for p in cells.values()))
         weights = [p.numerator * (scale // p.denominator) for p in cells.values()]
         if sum(weights) != scale:
-            raise InputError(f"the probabilities add up to {Fraction(sum(weights), scale)}, not 1")
+            found = in_full(Fraction(sum(weights), scale))
+            raise InputError(f"the probabilities add up to {found}, not 1")
         table = SparseTable.of(np.array(list(cells)).T, weights)
         self.__dict__.update(nodes=nodes, state_lists=tuple(map(named.get, nodes)), table=table)
+        self.__dict__.update(rescaled_rows=rescaled_rows)
 
     @classmethod
     def from_table(
@@ -107,7 +115,7 @@ class Distribution:
 
     def listing(self) -> str:
         """The non-zero cells on one line."""
-        return "; ".join(f"P({join_names(cell)}) = {p}" for cell, p in self.items())
+        return "; ".join(f"P({join_names(cell)}) = {in_full(p)}" for cell, p in self.items())
 
     def __len__(self) -> int:
         """The number of non-zero cells."""
@@ -161,7 +169,7 @@ class Distribution:
         return {
             "format": FORMAT,
             "states": {node: list(names) for node, names in self.states.items()},
-            "probabilities": [[list(values), str(p)] for values, p in self.items()],
+            "probabilities": [[list(values), in_full(p)] for values, p in self.items()],
         }
 
     @cached_property
@@ -178,4 +186,4 @@ class Distribution:
     def __repr__(self) -> str:
         if len(self) > 32:
             return f"<Distribution: {len(self):,} non-zero cells on {join_names(self.nodes)}>"
-        return f"Distribution({self.states}, { {cell: str(p) for cell, p in self.items()} })"
+        return f"Distribution({self.states}, { {cell: in_full(p) for cell, p in self.items()} })"

@@ -32,10 +32,11 @@ def fraction(value: object) -> Fraction:
             f"the float {value} is not exact; give it as text, '{value}', or a Fraction"
         )
     if isinstance(value, str | Decimal) and _NUMBER.fullmatch(text := str(value).strip()):
-        try:
-            return Fraction(text.replace(" ", ""))
-        except (ZeroDivisionError, ValueError):
-            pass
+        top, _, bottom = text.partition("/")  # through Decimal, which takes any number of digits
+        if not bottom:
+            return Fraction(Decimal(top))
+        if denominator := int(Decimal(bottom)):
+            return Fraction(int(Decimal(top)), denominator)
     raise InputError(f"{str(value)[:40]!r} is not a number such as 0.25 or 1/4")
 
 

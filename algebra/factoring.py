@@ -22,16 +22,21 @@ def irreducibles(polynomial: Flint) -> tuple[Any, Powers]:
     gcd(A, B) is the product of the others. That one gcd is far cheaper than general factoring.
     """
     factors: Powers = []
+    atoms: Powers = []
+    if polynomial and not (common := polynomial.term_content()).is_constant():
+        ring = polynomial.context()
+        atoms = [(ring.gen(x), int(power)) for x, power in enumerate(common.degrees()) if power]
+        polynomial = polynomial * common.leading_coefficient() / common
     while not polynomial.is_constant():
         degrees = polynomial.degrees()
         if 1 not in degrees:
             constant, others = fmpq_mpoly(polynomial).factor()  # fmpz_mpoly's can overflow
-            return constant, others + factors
+            return constant, atoms + others + factors
         x = len(degrees) - 1 - degrees[::-1].index(1)
         rest = polynomial.derivative(x).gcd(polynomial.subs({x: 0}))
         factors.insert(0, (polynomial if rest.is_one() else polynomial / rest, 1))
         polynomial = rest
-    return polynomial.leading_coefficient() if polynomial else 0, factors
+    return polynomial.leading_coefficient() if polynomial else 0, atoms + factors
 
 
 def write_factors(constant: Any, factors: Powers) -> list[tuple[str, int]]:

@@ -17,6 +17,7 @@ from ..graphs.dag import Dag
 from ..graphs.model import IndependenceModel, require_same_nodes
 from ..graphs.statement import Names, Statement, as_names, locate
 from ..notation.names import quote
+from ..notation.numbers import in_full, roughly
 from .distribution import Distribution
 from .elimination import Factor, joint_table, marginal_table, require_cells
 from .exact import Number, fraction, named_states, state_position
@@ -52,8 +53,6 @@ class Network:
         self,
         states: Mapping[str, int | Iterable[str]],
         cpts: Mapping[str, tuple[Sequence[str], Iterable[Iterable[Number]]]],
-        *,
-        rescaled_rows: int = 0,
     ) -> None:
         """`cpts` gives each node's parents and rows. Every row must add up to exactly 1."""
         named = named_states(states)
@@ -63,13 +62,23 @@ class Network:
         )
         if missing := [node for node in named if node not in cpts]:
             raise InputError(f"{quote(missing[0])} has no table")
-        graph = Dag([(p, node) for node, (parents, _) in cpts.items() for p in parents], named)
-        self.__dict__.update(
+        checked = {node: _checked(node, named, *cpt) for node, cpt in cpts.items()}
+        self.__dict__.update(vars(self.from_cpts(named, checked)))
+
+    @classmethod
+    def from_cpts(
+        cls, states: Mapping[str, tuple[str, ...]], cpts: Mapping[str, Cpt], rescaled_rows: int = 0
+    ) -> Network:
+        """Skip all checks but those of the graph."""
+        graph = Dag([(p, node) for node, (parents, _) in cpts.items() for p in parents], states)
+        network = object.__new__(cls)
+        network.__dict__.update(
             graph=graph,
-            state_lists=tuple(named[node] for node in graph.nodes),
-            cpt_list=tuple(_checked(node, named, *cpts[node]) for node in graph.nodes),
+            state_lists=tuple(states[node] for node in graph.nodes),
+            cpt_list=tuple(cpts[node] for node in graph.nodes),
             rescaled_rows=rescaled_rows,
         )
+        return network
 
     @classmethod
     def along(cls, graph: Dag, joint: Distribution) -> Network:
@@ -170,7 +179,7 @@ class Network:
             "format": FORMAT,
             "states": {node: list(names) for node, names in self.states.items()},
             "cpts": {
-                node: {"parents": list(parents), "rows": [list(map(str, row)) for row in rows]}
+                node: {"parents": list(parents), "rows": [list(map(in_full, row)) for row in rows]}
                 for node, (parents, rows) in self.cpts.items()
             },
         }
@@ -196,9 +205,9 @@ def _checked(
         if len(row) != len(states[node]):
             fault = f"has {len(row)} numbers for {len(states[node])} states"
         elif min(weights) < 0:
-            fault = f"has the negative probability {min(row)}"
+            fault = f"has the negative probability {roughly(min(row))}"
         elif sum(weights) != scale:
-            fault = f"adds up to {sum(row)}, not 1"
+            fault = f"adds up to {in_full(sum(row))}, not 1"
         else:
             continue
         raise InputError(f"row {number} of {quote(node)} {fault}")

@@ -23,7 +23,9 @@ from ..notation.expressions import (
     split_product,
     write_product,
 )
+from ..notation.numbers import in_full
 from ..notation.typesetting import latex_expression
+from .exact import fraction
 from .factoring import Flint, irreducibles, write_factors, write_sum
 
 if TYPE_CHECKING:
@@ -85,7 +87,6 @@ class Polynomial:
 
     def evaluate(self, values: Mapping[str, object]) -> Fraction:
         """The exact value at a point."""
-        from .exact import fraction
 
         def atom(token: str) -> Fraction:
             if token[0].isalpha() and token not in values:
@@ -98,7 +99,9 @@ class Polynomial:
         """The same form as a SymPy expression, in symbols without assumptions."""
         from sympy import Add, Mul, Pow, Rational, Symbol
 
-        atom = cache(lambda token: Symbol(token) if token[0].isalpha() else Rational(token))
+        atom = cache(
+            lambda token: Symbol(token) if token[0].isalpha() else Rational(fraction(token))
+        )
         return fold(self.expression, atom, lambda x: Add(*x), lambda x: Mul(*x), Pow)
 
     def latex(self) -> str:
@@ -128,12 +131,11 @@ def as_expression(value: object) -> str:
     >>> as_expression("0.25"), as_expression("alpha")
     ('1/4', 'alpha')
     """
-    from .exact import fraction
 
     if isinstance(value, Polynomial):
         return value.expression
     if not (isinstance(value, str) and value[:1].isalpha()):
-        return str(fraction(value))
+        return in_full(fraction(value))
     if not SYMBOL.fullmatch(value) or keyword.iskeyword(value):
         raise InputError(
             f"{value!r} cannot be a symbol: use ASCII letters, digits and _, and no Python keyword"
@@ -143,8 +145,10 @@ def as_expression(value: object) -> str:
 
 def require_terms(terms: int, symbols: int, what: str, advice: str) -> None:
     """Refuse one polynomial that is too large to build."""
-    if terms > (limit := min(MAX_TERMS, MAX_EXPONENTS // max(symbols, 1))):
-        raise too_large(what, terms, "terms", limit, advice)
+    if terms > MAX_TERMS:
+        raise too_large(what, terms, "terms", MAX_TERMS, advice)
+    if terms * symbols > MAX_EXPONENTS:
+        raise too_large(what, terms * symbols, "terms times symbols", MAX_EXPONENTS, advice)
 
 
 def _content(polynomial: Flint) -> fmpq:

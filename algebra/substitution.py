@@ -5,8 +5,10 @@ from fractions import Fraction
 
 from ..errors import InputError
 from ..notation.expressions import SYMBOL
+from ..notation.numbers import in_full
 from ..notation.system import Caption
 from ..notation.typesetting import latex_expression
+from .exact import fraction
 from .polynomial import as_expression
 
 
@@ -24,7 +26,7 @@ def checked_substitutions(values: Mapping[str, object], known: Container[str]) -
 
 def numbers_among(substitutions: Mapping[str, str]) -> dict[str, Fraction]:
     texts = substitutions.items()
-    return {s: Fraction(text) for s, text in texts if text.lstrip("-").replace("/", "").isdigit()}
+    return {s: fraction(text) for s, text in texts if text.lstrip("-").replace("/", "").isdigit()}
 
 
 def require_probabilities(substitutions: Mapping[str, str], rows: Iterable[Iterable[str]]) -> None:
@@ -32,11 +34,13 @@ def require_probabilities(substitutions: Mapping[str, str], rows: Iterable[Itera
     numbers = numbers_among(substitutions)
     for symbol, number in numbers.items():
         if not 0 <= number <= 1:
-            raise InputError(f"{symbol} is a probability, so it cannot be {number}")
+            raise InputError(f"{symbol} is a probability, so it cannot be {in_full(number)}")
     for row in rows if numbers else ():
         fixed = [symbol for symbol in row if symbol in numbers]
         if (total := sum(numbers[symbol] for symbol in fixed)) > 1:
-            raise InputError(f"{' + '.join(fixed)} is a probability, so it cannot be {total}")
+            raise InputError(
+                f"{' + '.join(fixed)} is a probability, so it cannot be {in_full(total)}"
+            )
 
 
 def substituted_legend(

@@ -15,7 +15,7 @@ from ..errors import LimitError
 from ..graphs.bits import Mask, members, pairs, subsets
 from ..graphs.model import IndependenceModel
 from ..graphs.statement import Statement
-from ..notation.numbers import roughly
+from ..notation.numbers import in_full, roughly
 from .distribution import Distribution
 from .holding import complement
 from .sparse import SparseTable
@@ -34,7 +34,7 @@ class Dependence(NamedTuple):
         return f"L1 = {roughly(self.l1)}"
 
     def to_json(self) -> dict[str, Any]:
-        return {"statement": self.statement.to_json(), "l1": str(self.l1)}
+        return {"statement": self.statement.to_json(), "l1": in_full(self.l1)}
 
 
 def weakest_dependence(distribution: Distribution, holding: IndependenceModel) -> Dependence | None:

@@ -25,7 +25,6 @@ from .verdicts import Classification
 Certificate = dict[str, Any]
 
 MAX_FAITHFUL_VARIABLES = 13
-MAX_LINEAR_NODES = 500
 MAX_SWEEP_VARIABLES = 5
 MAX_SWEEP_CELLS = 1024
 MAX_COUNTEREXAMPLE_NODES = 2000
@@ -100,8 +99,6 @@ def _of_classification(result: Classification) -> Certificate:
         else:
             joint = source.distribution() if isinstance(source, Network) else source
             network, content = Network.along(graph, joint), {"distribution": joint.to_json()}
-    if isinstance(network, LinearModel) and len(network.nodes) > MAX_LINEAR_NODES:
-        raise LimitError(f"linear models are certified up to {MAX_LINEAR_NODES} nodes")
     content["network"] = network.to_json()
     if result.faithful:
         return {"claim": "faithful", **content, **_faithful(network)}
@@ -140,7 +137,7 @@ def _faithful(network: Model) -> Certificate:
 def _extra(network: Model, statement: Statement) -> Certificate:
     """That a statement holds in the network and is not entailed by its graph."""
     parts, order = (list(statement.left), list(statement.right), list(statement.given)), None
-    if isinstance(network, Network) and not verifier.holds_by_table(
+    if isinstance(network, Network) and not verifier.by_table(
         verifier.read_network(network.to_json()), parts
     ):
         order = _order(network, statement.variables)

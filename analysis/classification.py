@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -63,8 +62,9 @@ def classify(
         progress("finding the weakest dependence", 0, 1)
         try:
             return replace(result, weakest=_weakest(value, model))
-        except LimitError as error:
-            return replace(result, searched=(f"every statement; {error}",))
+        except LimitError:
+            note = "every statement; the weakest dependence is too much work to find"
+            return replace(result, searched=(note,))
     return result
 
 
@@ -79,11 +79,14 @@ def classify_model(source: Any, model: IndependenceModel, graph: Dag | None) -> 
     """All that follows from I(P) alone, whatever kind of distribution P is."""
     entailed = graph.independencies() if graph else IndependenceModel.of(model.nodes, [])
     classes: tuple[Cpdag, ...] | None = None
+    searched: tuple[str, ...] = ()
     if graph and entailed == model:  # then every Markov graph entails a part of what this one does
         classes = (graph.cpdag(),)
     else:
-        with suppress(LimitError):
+        try:
             classes = tuple(minimal_classes(model))
+        except LimitError as error:
+            searched = (f"every statement; {error}",)
     result = Classification(
         source=source,
         graph=graph,
@@ -91,7 +94,7 @@ def classify_model(source: Any, model: IndependenceModel, graph: Dag | None) -> 
         extra=model - entailed,
         minimal_classes=classes,
         rescaled_rows=getattr(source, "rescaled_rows", 0),
-        searched=() if classes else ("every statement; the minimal classes are too many to list",),
+        searched=searched,
     )
     if graph is None:
         return result

@@ -18,7 +18,6 @@ from ..algebra.gaussian.linear_model import LinearModel
 from ..algebra.network import Network
 from ..graphs.dag import Dag
 from ..graphs.notions import Notions
-from ..graphs.paths import reachable
 from ..graphs.removals import Removal, families, removals
 from ..graphs.statement import Statement
 from ..progress import Progress
@@ -177,19 +176,13 @@ def _tables(network: Network) -> _Attempt:
 
 
 def _covariances(model: LinearModel) -> _Attempt:
-    """A path's product has at most the digits of one coefficient for each of its nodes."""
-    digits = [
-        max([(x.numerator * x.denominator).bit_length() for x in own], default=0)
-        for own in model.coefficient_lists
-    ]
-
     def attempt(kept: list[int]) -> tuple[int, Covariance | None]:
-        ancestors = reachable(kept, model.graph.parent_lists)
-        words = 1 + sum(digits[v] for v in ancestors) // 512
-        products = sum(len(model.equations[v]) + len(kept) for v in ancestors) + len(kept) ** 2
-        cost = len(kept) * (len(digits) + 20 * products * words) + 3000
-        if len(kept) > MAX_COVARIANCE_VARIABLES or cost > WORK_PER_STAGE // 8:
-            return len(ancestors), None
+        work, k = model.work(kept), len(kept)
+        # Each of a family's statements takes an elimination, on minors k entries long.
+        testing = k**4 * (1 + (k * work.bits) ** 2 // 1_000_000)
+        cost = 4 * work.visits + work.products + testing + 3000
+        if k > MAX_COVARIANCE_VARIABLES or cost > WORK_PER_STAGE // 8:
+            return 2 * work.visits, None
         return cost, model.marginal([model.nodes[v] for v in kept])
 
     return attempt

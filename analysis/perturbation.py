@@ -18,7 +18,7 @@ from ..formats.reading import network_of, read_probabilities
 from ..graphs.model import IndependenceModel
 from ..graphs.statement import Statement
 from ..notation.names import quote
-from ..notation.numbers import roughly
+from ..notation.numbers import in_full, roughly
 
 MAX_DIGITS = 100
 
@@ -37,8 +37,8 @@ class Perturbation:
     def to_json(self) -> dict[str, Any]:
         return {
             "network": self.network.to_json(),
-            "distance": str(self.distance),
-            "radius": str(self.radius),
+            "distance": in_full(self.distance),
+            "radius": in_full(self.radius),
             "weakest": self.weakest and self.weakest.to_json(),
         }
 
@@ -62,9 +62,10 @@ def perturb(
     >>> moved.network.holds("X _||_ Z"), 0 < moved.distance < Fraction(1, 100)
     (False, True)
     """
-    original, epsilon = read_probabilities(network, format=format), fraction(str(within))
+    original = read_probabilities(network, format=format)
+    epsilon = fraction(str(within) if isinstance(within, float) else within)
     if epsilon <= 0:
-        raise InputError(f"--within must be above 0, not {within}")
+        raise InputError(f"--within must be above 0, not {roughly(epsilon)}")
     if epsilon < Fraction(1, 10**MAX_DIGITS):
         raise LimitError(f"--within is limited to 1e-{MAX_DIGITS} and above")
     if isinstance(original, LinearModel):
@@ -85,9 +86,8 @@ def perturb(
 
 def _perturb_linear(model: LinearModel, epsilon: Fraction) -> Perturbation:
     """Only coefficients move. The bound on the distance is proportional to their step."""
-    entailed, moved, step = model.graph.independencies(), model, Fraction(1)
-    seeds = attempts()
-    while moved.independencies() != entailed:
+    moved, step, seeds = model, Fraction(1), attempts()
+    while moved.independencies() != model.graph.independencies():
         seed = next(seeds)
         while distance_bound(model, moved := jittered(model, step, seed)) >= epsilon:
             step /= 10

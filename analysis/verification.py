@@ -1,6 +1,7 @@
 """`verify`: the stand-alone verifier, called from Python."""
 
 import json
+import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -35,7 +36,9 @@ def verify(certificate: dict[str, Any] | PathLike) -> Verification:
     INVALID: unknown claim 'hunch'
     """
     if isinstance(certificate, dict):
-        return Verification(*verify_json(json.dumps(certificate)))
+        return Verification(*verify_json(json.dumps(certificate, default=repr)))
+    if not isinstance(certificate, str | os.PathLike):
+        raise InputError(f"a certificate or its file is needed, not a {type(certificate).__name__}")
     try:
         return Verification(*verify_json(Path(certificate).read_bytes()))
     except OSError as error:

@@ -17,6 +17,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from graphlib import TopologicalSorter
@@ -63,7 +64,12 @@ def names(value: Any) -> list[str]:
 
 def number(text: Any, sign: str = "") -> Fraction:
     need(re.fullmatch(sign + r"[0-9]+([/.][0-9]+)?", text), f"{text!r} is not allowed as a number")
-    return Fraction(text)
+    return Fraction(*(Fraction(Decimal(part)) for part in text.split("/")))  # of any length
+
+
+def numbers(row: Any, sign: str = "") -> list[Fraction]:
+    need(isinstance(row, list), "a row is no list")
+    return [number(text, sign) for text in row]
 
 
 def read_graph(data: Any) -> Graph:
@@ -88,9 +94,7 @@ def read_network(data: Any) -> Network:
     need(states and set(states) == set(data["cpts"]), "the nodes and the tables do not match")
     graph, tables = {}, {}
     for node, cpt in data["cpts"].items():
-        parents = names(cpt["parents"])
-        need(all(isinstance(row, list) for row in cpt["rows"]), f"a row of {node} is no list")
-        rows = [list(map(number, row)) for row in cpt["rows"]]
+        parents, rows = names(cpt["parents"]), list(map(numbers, cpt["rows"]))
         need(all(sum(row) == 1 for row in rows), f"a row of {node} does not add up to 1")
         scale = lcm(*(p.denominator for row in rows for p in row))
         weights = {
@@ -110,16 +114,21 @@ def read_linear(data: Any) -> Linear:
     need(min(variances.values()) > 0, "a variance is zero")
     need(len(slopes) == len(data["edges"]), "an edge is repeated")
     graph = read_graph({"nodes": [*variances], "directed": map(list, slopes), "undirected": []})
-    order, known = list(TopologicalSorter(graph).static_order()), dict[Any, Fraction]()
-    for k, v in enumerate(order):
-        for u in order[: k + 1]:
-            noise = variances[v] * (u == v)
-            known[u, v] = known[v, u] = sum((slopes[p, v] * known[u, p] for p in graph[v]), noise)
+    upward = list(TopologicalSorter(graph).static_order())[::-1]
 
     @cache
-    def cov(u: str, v: str, *given: str) -> Fraction:
+    def noises(node: str) -> Any:  # the node as a combination of its ancestors' noises
+        share: Any = Counter([node])
+        for v in filter(share.get, upward):
+            share.update({p: share[v] * slopes[p, v] for p in graph[v]})
+        return share
+
+    @cache
+    def cov(u: str, v: str, *given: str) -> Any:
+        if slopes.get((u, v)) == 0 and graph[v] == {u, *given}:
+            return 0  # v is a combination of the given nodes, plus a noise that u has no share in
         if not given:
-            return known[u, v]
+            return sum(a * noises(v)[top] * variances[top] for top, a in noises(u).items())
         *rest, k = given
         return cov(u, v, *rest) - cov(u, k, *rest) * cov(v, k, *rest) / cov(k, k, *rest)
 
@@ -160,7 +169,7 @@ def summed(table: Table, kept: list[str]) -> dict[tuple[str, ...], int]:
     return sums
 
 
-def holds(network: Network, statement: Statement, order: Any, at: dict[str, str]) -> bool:
+def holds(network: Network, statement: Statement, order: Any, at: Any = ()) -> bool:
     """Whether P(u,v,w)P(w) = P(u,w)P(v,w) wherever the given variables agree with `at`."""
     left, right, given = statement
     need(set(at) <= set(given), "a value is fixed outside the given set")
@@ -176,9 +185,8 @@ def holds(network: Network, statement: Statement, order: Any, at: dict[str, str]
         need(node not in left + right + given, "a variable of the statement is summed out")
         joined = multiply(table for table in tables if node in table.variables)
         rest = [v for v in joined.variables if v != node]
-        tables = [t for t in tables if node not in t.variables] + [
-            Table(rest, summed(joined, rest))
-        ]
+        tables = [t for t in tables if node not in t.variables]
+        tables.append(Table(rest, summed(joined, rest)))
     joint = multiply(tables)
     uw, vw, w = (summed(joint, side + given) for side in (left, right, []))
     a, b = len(left), len(left) + len(right)
@@ -189,17 +197,14 @@ def holds(network: Network, statement: Statement, order: Any, at: dict[str, str]
     )
 
 
-def holds_by_table(network: Network, statement: Statement) -> bool:
+def by_table(network: Network, statement: Statement) -> bool:
     """Whether the table of the right-hand node shows it: the left one is a parent that changes no
     row; or the table of the left-hand node does: it is a function of the given nodes."""
     ([x], [y], given), graph = statement, network.graph
     if graph[y] == {x, *given}:
         variables, weights = network.tables[y]
-        k = variables.index(x)
-        moved = (
-            ((*c[:k], s, *c[k + 1 :]), w) for c, w in weights.items() for s in network.states[x]
-        )
-        if all(weights.get(cell) == weight for cell, weight in moved):
+        k, moves = variables.index(x), product(weights.items(), network.states[x])
+        if all(weights.get((*c[:k], s, *c[k + 1 :])) == w for (c, w), s in moves):
             return True
     rows = Counter(cell[:-1] for cell in network.tables[x].weights)
     return graph[x] <= set(given) and set(rows.values()) == {1}
@@ -263,15 +268,14 @@ def agreements(network: Network, cells: Any, bit: dict[str, int]) -> Iterator[li
 
 def check_same_distribution(network: Network | Linear, data: Any) -> None:
     if isinstance(network, Linear):
-        nodes, matrix = names(data["variables"]), data["matrix"]
-        rows = [[str(network.covariance(u, v)) for v in nodes] for u in nodes]
+        nodes, matrix = names(data["variables"]), [numbers(row, "-?") for row in data["matrix"]]
+        rows = [[network.covariance(u, v) for v in nodes] for u in nodes]
         return need(set(nodes) == set(network.graph) and rows == matrix, "the covariance differs")
     need({v: names(s) for v, s in data["states"].items()} == network.states, "the states differ")
     joint = summed(multiply(network.tables.values()), list(data["states"]))
     total = sum(joint.values())
-    listed = sorted((tuple(cell), number(p)) for cell, p in data["probabilities"])
-    own = sorted((cell, Fraction(weight, total)) for cell, weight in joint.items())
-    return need(listed == own, "the network does not give the distribution")
+    listed: Any = sorted((tuple(cell), number(p) * total) for cell, p in data["probabilities"])
+    return need(listed == sorted(joint.items()), "the network does not give the distribution")
 
 
 def pattern(graph: Graph) -> tuple[object, ...]:
@@ -301,10 +305,8 @@ def check_all_dags(data: Any) -> str:
         dags.append(sum(term if k % 2 == 0 else -term for k, term in enumerate(terms)))
     need(len(seen) == dags[n], f"the graphs give {len(seen)} DAGs of {dags[n]}")
     point = "a linear model" if linear else f"a strictly positive point with {states} states"
-    return (
-        f"each of the {dags[n]:,} DAGs on {n} variables has {point} "
-        "that violates all but the statements that splits show it to entail"
-    )
+    proved = "violates all but the statements that splits show it to entail"
+    return f"each of the {dags[n]:,} DAGs on {n} variables has {point} that {proved}"
 
 
 def check(data: Any) -> str:
@@ -321,10 +323,11 @@ def check(data: Any) -> str:
         check_not_entailed(graph, statement, data["counterexample"])
         return f"{describe(graph)} does not entail {show(statement)}"
     need(claim in ("faithful", "unfaithful", "non-minimal"), f"unknown claim {claim!r}")
-    network = (read_linear if "variances" in data["network"] else read_network)(data["network"])
+    linear = data["network"]["format"] == "dagproof-linear-model/1"
+    network = (read_linear if linear else read_network)(data["network"])
     if "distribution" in data:
         check_same_distribution(network, data["distribution"])
-    subject = f"the network on {describe(network.graph)}"
+    subject = f"the {'linear model' if linear else 'network'} on {describe(network.graph)}"
     if claim == "faithful":
         check_faithful(network, data)
         return f"{subject} is faithful"
@@ -332,10 +335,8 @@ def check(data: Any) -> str:
     ([x], [y], given), order = statement, data["order"]
     if isinstance(network, Linear):
         true = not network.covariance(x, y, *given)
-    elif order is None:
-        true = holds_by_table(network, statement)
     else:
-        true = holds(network, statement, order, {})
+        true = by_table(network, statement) if order is None else holds(network, statement, order)
     need(true, f"{show(statement)} does not hold")
     check_not_entailed(network.graph, statement, data["counterexample"])
     if claim == "unfaithful":
@@ -343,20 +344,24 @@ def check(data: Any) -> str:
     member = read_graph(data["equivalent"])
     need(pattern(member) == pattern(network.graph), "the second graph is not equivalent")
     need(member[y] == {x, *given}, f"the statement is not about the parents of {y}")
-    return (
-        f"{subject} is not minimal: an equivalent graph can drop {x} -> {y}, as {show(statement)}"
-    )
+    edge = f"{quote(x)} -> {quote(y)}"
+    return f"{subject} is not minimal: an equivalent graph can drop {edge}, as {show(statement)}"
+
+
+def quote(name: str) -> str:  # so that no name can pass for an edge, a set or a further line
+    bare = re.fullmatch(r"[\w.]+", name)
+    return name if bare else json.dumps(name, ensure_ascii=not name.isprintable())
 
 
 def show(statement: Statement) -> str:
-    left, right, given = map(", ".join, statement)
+    left, right, given = (", ".join(map(quote, part)) for part in statement)
     return f"{left} _||_ {right}" + f" | {given}" * bool(given)
 
 
 def describe(graph: Graph) -> str:
-    parts = [f"{p} -> {v}" for v in graph for p in sorted(graph[v])]
-    parts += set(graph) - {v for v in graph if graph[v]} - set().union(*graph.values())
-    return "{" + "; ".join(sorted(parts)) + "}" if len(parts) <= 30 else f"its {len(graph)} nodes"
+    parts = [f"{quote(p)} -> {quote(v)}" for v in graph for p in graph[v]]
+    parts += map(quote, {v for v in graph if not graph[v]}.difference(*graph.values()))
+    return f"its {len(graph)}-node graph" if parts[30:] else "{" + "; ".join(sorted(parts)) + "}"
 
 
 def without_repeats(items: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -374,7 +379,6 @@ def verify_json(content: str | bytes) -> tuple[bool, str]:
 
 
 def main(paths: list[str]) -> int:
-    sys.set_int_max_str_digits(0)
     status = 0 if paths else 2
     for path in paths:
         try:

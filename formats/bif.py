@@ -14,6 +14,7 @@ from ..algebra.exact import fraction, state_position
 from ..algebra.network import Network
 from ..errors import InputError
 from ..notation.names import QUOTED_NAME, join_names, quote, unquote
+from ..notation.numbers import in_full
 from .draft import NetworkDraft, Numbers
 from .probabilities import exact_decimal, rounded_decimal
 from .tokens import C_COMMENT, Tokens
@@ -78,7 +79,7 @@ def write_bif(network: Network) -> str:
         lines.append(f"probability ( {_spelled(node)}{given} ) {{")
         for labels, row in network.labelled_rows(node):
             texts, exact = zip(*map(decimal, row), strict=True)
-            comment = "" if all(exact) else f" {_EXACT}{' '.join(map(str, row))}"
+            comment = "" if all(exact) else f" {_EXACT}{' '.join(map(in_full, row))}"
             start = f"({_spelled(*labels)})" if parents else "table"
             lines.append(f"  {start} {', '.join(texts)};{comment}")
         lines.append("}")

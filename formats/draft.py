@@ -95,10 +95,12 @@ class NetworkDraft(Generic[Place]):
         self.add_rows(node, parents, ((tuple(n for n, _ in row), row[0][1]) for row in rows), place)
 
     def network(self) -> Network:
+        if not self.states:
+            raise InputError("there are no variables")
         for node, place in self._places.items():
             if node not in self._cpts:
                 raise self.error(f"{quote(node)} has no table", place)
-        return Network(self.states, self._cpts, rescaled_rows=self._rescaled_rows)
+        return Network.from_cpts(self.states, self._cpts, self._rescaled_rows)
 
     def _row(self, node: str, width: int, numbers: Numbers, place: Place) -> tuple[Fraction, ...]:
         try:

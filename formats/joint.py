@@ -8,6 +8,7 @@ from ..algebra.distribution import Distribution
 from ..algebra.exact import fraction
 from ..errors import InputError
 from ..notation.names import join_names, name_order, quote
+from ..notation.numbers import in_full
 from .cells import cell_name, look, name_cell, write_csv
 from .probabilities import exact_decimal, rescaled_joint
 from .recognition import probability_column
@@ -50,7 +51,7 @@ def read_joint(table: Table, *, as_typed: bool = False) -> Distribution:
     if not as_typed:
         for v, node in enumerate(nodes):
             _require_one_spelling(node, states[node], v, cells)
-    return Distribution(states, zip(cells, rescaled_joint(list(cells.values())), strict=True))
+    return rescaled_joint(states, cells, list(cells.values()))
 
 
 def write_joint(distribution: Distribution) -> str:
@@ -65,7 +66,7 @@ def write_joint(distribution: Distribution) -> str:
     while title in distribution.nodes:
         title = f"P({title})"
     cell = cache(name_cell)
-    rows = ([*map(cell, values), exact_decimal(p) or str(p)] for values, p in cells.items())
+    rows = ([*map(cell, values), exact_decimal(p) or in_full(p)] for values, p in cells.items())
     return write_csv([[*map(cell, distribution.nodes), title], *rows])
 
 

@@ -33,13 +33,15 @@ _KINDS: dict[type, str] = {dict: "an object", list: "a list"}
 class Document:
     """Parsed JSON whose parts are reached by their keys, so that an error can name the line.
 
-    A number with a point or an exponent stays text, since a float would round it.
+    Numbers stay text, since a float would round them.
     """
 
     def __init__(self, text: str) -> None:
         self._text = text
         try:
-            self.root = json.loads(text, parse_float=str, object_pairs_hook=_distinct)
+            self.root = json.loads(
+                text, parse_float=str, parse_int=str, object_pairs_hook=_distinct
+            )
         except json.JSONDecodeError as error:
             raise at_line(error.lineno, f"broken JSON: {error.msg.removesuffix(' at')}") from None
         except RecursionError:
@@ -61,9 +63,9 @@ class Document:
     def texts(self, keys: Keys) -> tuple[str, ...]:
         """A list of names or numbers."""
         items = self.get(keys, list)
-        if not {str, int}.issuperset(map(type, items)):
+        if not {str}.issuperset(map(type, items)):
             raise self.error("only strings and numbers may stand in this list", keys)
-        return tuple(map(str, items))
+        return tuple(items)
 
     def number(self, keys: Keys) -> Fraction:
         from ..algebra.exact import fraction
@@ -75,7 +77,7 @@ class Document:
             raise self.error(str(error), keys) from None
 
     def line(self, keys: Keys) -> int:
-        text, decoder = self._text, json.JSONDecoder(parse_float=str)
+        text, decoder = self._text, json.JSONDecoder(parse_float=str, parse_int=str)
 
         def skip_gap(offset: int) -> int:
             return gap.end() if (gap := _GAP.match(text, offset)) else offset
@@ -166,7 +168,6 @@ def _network(document: Document) -> Network:
 
 
 def _distribution(document: Document) -> Distribution:
-    from ..algebra.distribution import Distribution
     from .probabilities import rescaled_joint
 
     cells, numbers = [], []
@@ -178,7 +179,7 @@ def _distribution(document: Document) -> Distribution:
         numbers.append(document.number((*keys, 1)))
         if numbers[-1] < 0:
             raise document.error(f"the probability {entry[1]} is negative", keys)
-    return Distribution(_states(document), zip(cells, rescaled_joint(numbers), strict=True))
+    return rescaled_joint(_states(document), cells, numbers)
 
 
 def _linear_model(document: Document) -> LinearModel:
@@ -186,6 +187,10 @@ def _linear_model(document: Document) -> LinearModel:
 
     nodes = document.get(("variances",), dict)
     variances = {node: document.number(("variances", node)) for node in nodes}
+    for node, variance in variances.items():
+        if variance <= 0:
+            fault = f"the variance of {quote(node)} must be above 0, not {nodes[node]}"
+            raise document.error(fault, ("variances", node))
     coefficients = {}
     for k in range(len(document.get(("edges",), list))):
         if len(edge := document.texts(keys := ("edges", k))) != 3:

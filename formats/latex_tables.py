@@ -7,6 +7,7 @@ from itertools import islice
 from ..algebra.distribution import Distribution
 from ..algebra.network import Network
 from ..notation.latex import latex_name, latex_text
+from ..notation.numbers import in_full
 from .probabilities import exact_decimal
 
 # A tabular cannot break across pages, so a long table is cut into several.
@@ -58,4 +59,4 @@ def _state(name: str) -> str:
 
 
 def _number(number: Fraction) -> str:
-    return f"${exact_decimal(number) or number}$"
+    return f"${exact_decimal(number) or in_full(number)}$"

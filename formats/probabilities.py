@@ -1,12 +1,12 @@
 """Probabilities as files hold them: the rule for rounded rows, and exact decimal text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import MAX_PREC, Context, Decimal
 from fractions import Fraction
 from math import lcm
 
+from ..algebra.distribution import Distribution
 from ..errors import InputError
-from .notes import note
 
 MAX_ROUNDING = Fraction(1, 10_000)
 
@@ -31,12 +31,13 @@ def rescaled(row: Sequence[Fraction], *, weights: bool = False) -> tuple[Fractio
     return tuple(Fraction(part, total) for part in parts)
 
 
-def rescaled_joint(probabilities: Sequence[Fraction]) -> Sequence[Fraction]:
-    """The cells of a joint table under the rule for one row."""
-    if scaled := rescaled(probabilities):
-        total = rounded_decimal(sum(probabilities, Fraction(0)))
-        note(f"the probabilities add up to {total}, and are rescaled to add up to 1")
-    return scaled or probabilities
+def rescaled_joint(
+    states: Mapping[str, Sequence[str]], cells: Iterable[Sequence[str]], numbers: Sequence[Fraction]
+) -> Distribution:
+    """A joint table under the rule for one row."""
+    scaled = rescaled(numbers)
+    probabilities = zip(cells, scaled or numbers, strict=True)
+    return Distribution(states, probabilities, rescaled_rows=int(scaled is not None))
 
 
 def exact_decimal(number: Fraction) -> str | None:

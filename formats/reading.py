@@ -235,7 +235,8 @@ def _covariance_or_none(table: Table) -> Covariance | None:
 
     if not looks_like_covariance(table):
         return None
-    if not _joint_or_none(table):
+    joint = _joint_or_none(table)
+    if not joint or (len(joint) == 1 and probability_column(table) is None):
         return _read_covariance(table)
     try:
         _read_covariance(table)

@@ -149,3 +149,16 @@ def test_the_verifier_runs_alone(run, tmp_path):
     passed = alone("good.json", "path.json", "entailment.json", "open-dense.json")
     assert passed.returncode == 0 and passed.stdout.count(": proved: ") == 4
     assert alone("good.json", "bad.json").returncode == 1
+
+
+def test_a_name_cannot_pass_for_part_of_the_claim():
+    certificate = dp.certify(dp.entails('X; "Y, Z"; "X -> Y"', 'X _||_ "Y, Z"'))
+    assert dp.verify(certificate).text == '{"X -> Y"; "Y, Z"; X} entails X _||_ "Y, Z"'
+
+
+def test_a_network_is_read_by_its_format():
+    """A faithful linear model hidden in an unfaithful network proves nothing about it."""
+    network = figure_2(*MARKED_POINT)
+    certificate = dp.certify(dp.classify(dp.faithful_linear_model(network.graph)))
+    certificate["network"] |= network.to_json()
+    assert not dp.verify(certificate)

@@ -223,3 +223,34 @@ def test_covariance_files(tmp_path, text):
 def test_bad_files_are_refused(run, tmp_path, text, reason):
     (path := tmp_path / "bad.txt").write_text(text)
     assert run("classify", path).refused(reason)
+
+
+@given(st.lists(st.integers(-1, 2), min_size=16, max_size=16), st.integers(1, 4))
+@settings(max_examples=150)
+def test_just_the_positive_definite_matrices_are_accepted(entries, n):
+    rows = [[entries[4 * min(i, j) + max(i, j)] + (i == j) for j in range(n)] for i in range(n)]
+    if sympy.Matrix(rows).is_positive_definite:
+        assert sympy.Matrix(dp.Covariance("ABCD"[:n], rows).rows) == sympy.Matrix(rows)
+    else:
+        with pytest.raises(dp.InputError, match="not positive definite"):
+            dp.Covariance("ABCD"[:n], rows)
+
+
+def test_tables_that_are_nearly_graphs():
+    assert dp.read(",A,B\nA,1,0\nB,0,1") == dp.Covariance("AB", [[1, 0], [0, 1]])
+    assert dp.read("A,p\n1,0\n0,1").probability({"A": 0}) == 1
+    for cell, reason in (("0", "variance of C is zero"), ("", "line 4: a cell is empty")):
+        with pytest.raises(dp.InputError, match=reason):
+            dp.read(f",A,B,C\nA,2,0,0\nB,0,2,0\nC,0,0,{cell}")
+
+
+def test_limits_of_polynomials():
+    names = [f"V{k}" for k in range(12_001)]
+    [found] = dp.poly(dp.Dag(pairwise(names[:1500])), "V0 _||_ V1499", gaussian=True).polynomials
+    assert len(found.symbols) == 1500
+    with pytest.raises(dp.LimitError, match="ancestors"):
+        dp.poly(dp.Dag(pairwise(names)), "V0 _||_ V12000", gaussian=True)
+    with pytest.raises(dp.LimitError, match="ring map"):
+        dp.ideal(dp.Dag(combinations(names[:100], 2)), gaussian=True)
+    with pytest.raises(dp.LimitError, match="SMT-LIB"):
+        dp.ideal(dp.Dag(pairwise(names[:10])), gaussian=True).export("smtlib")

@@ -253,3 +253,9 @@ def test_samples_to_refuse(shared):
         read(shared / "samples/bif/short_table_invalid.bif")
     with pytest.raises(dp.InputError, match="decision"):
         read(shared / "samples/xmlbif/influence_diagram_oil.xml")
+
+
+def test_a_rescaled_joint_table_counts_as_one_row():
+    table = "A,p\nx,0.33333\ny,0.66666\n"
+    assert dp.classify(table).rescaled_rows == 1
+    assert dp.classify(dp.convert(table, to="json")).rescaled_rows == 0

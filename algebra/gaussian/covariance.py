@@ -20,7 +20,7 @@ from ...graphs.packing import places_of
 from ...graphs.statement import Names, Statement, as_names, locate
 from ...notation.latex import latex_name
 from ...notation.names import join_names, quote, sorted_names
-from ...notation.numbers import roughly
+from ...notation.numbers import in_full, roughly
 from ..exact import Number, fraction
 from ..holding import complement, require_few_variables
 from .matrices import eliminate, principal_minors
@@ -30,6 +30,9 @@ FORMAT = "dagproof-covariance/1"
 MAX_COVARIANCE_VARIABLES = 100
 MAX_MINOR_WORK = 3_000_000_000
 """The elementary statements times the square of the words in the determinant."""
+MAX_DEFINITENESS_WORK = 40_000_000_000
+"""The cube of the variables times that square."""
+_PRIME = 2**61 - 1
 
 
 class Correlation(NamedTuple):
@@ -43,7 +46,7 @@ class Correlation(NamedTuple):
         return f"a squared partial correlation of {roughly(self.squared)}"
 
     def to_json(self) -> dict[str, Any]:
-        return {"statement": self.statement.to_json(), "squared_correlation": str(self.squared)}
+        return {"statement": self.statement.to_json(), "squared_correlation": in_full(self.squared)}
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -87,16 +90,23 @@ class Covariance:
 
     def _require_positive_definite(self) -> None:
         """Sylvester's criterion."""
-        block, minor = self._whole, 1
+        from flint import fmpz_mat
+
+        if len(self.nodes) ** 3 * self._words**2 > MAX_DEFINITENESS_WORK:
+            raise LimitError(
+                "with this many digits, it is too much work to check that the matrix is positive "
+                "definite; take a marginal"
+            )
+        # Fraction-free elimination: the pivots are the leading minors, until one of those is zero.
+        swaps, _, _, upper = fmpz_mat(self._whole.tolist()).fflu()
         for v, node in enumerate(self.nodes):
-            if block[0, 0] <= 0:
+            value: Any = upper[v, v] * swaps[v, v]
+            if value <= 0:
                 what = f"its determinant on {join_names(self.nodes[: v + 1])}"
-                value = block[0, 0]
                 if self.rows[v][v] <= 0:
                     what, value = f"the variance of {quote(node)}", self.rows[v][v]
                 sign = "negative" if value else "zero"
                 raise InputError(f"the matrix is not positive definite: {what} is {sign}")
-            block, minor = eliminate(block, minor), block[0, 0]
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -130,10 +140,18 @@ class Covariance:
         """I(P): every statement that holds."""
         return self._independencies
 
+    def surely_violates(self, statements: IndependenceModel) -> bool:
+        """Whether residues modulo a prime show that all of these fail. False proves nothing."""
+        require_few_variables(len(self.nodes))
+        inverse = np.frompyfunc(lambda x: pow(x, -1, _PRIME) if x else 0, 1, 1)
+        minors = principal_minors(self._whole % _PRIME, lambda a, b: a * inverse(b) % _PRIME)
+        gaps = (gap % _PRIME for *_, gap in _gaps(minors, statements))
+        return bool(minors.all()) and all(gap.all() for gap in gaps)
+
     def weakest_dependence(self) -> Correlation | None:
         """The elementary statement with the least partial correlation that is not zero."""
         best: tuple[Fraction, int, int, int] | None = None
-        for i, j, sets, product, gap in self._gaps(complement(self.independencies())):
+        for i, j, sets, product, gap in _gaps(self._minors, complement(self.independencies())):
             # Only those that tie when rounded down can be the least.
             rounded = (gap << 128) // product
             for k in np.flatnonzero(rounded == min(rounded, default=0)):
@@ -148,6 +166,11 @@ class Covariance:
         cleared = zip(self.rows, scales, strict=True)
         return np.array([[int(x * scale) for x in row] for row, scale in cleared], object)
 
+    @cached_property
+    def _words(self) -> int:
+        """About the length of the determinant, or more."""
+        return sum(max(map(int.bit_length, row)) for row in self._whole) // 64 + 1
+
     def _bordering(self, given: list[int], others: list[int]) -> NDArray[np.object_]:
         block, minor = self._whole[np.ix_(given + others, given + others)], 1
         for _ in given:
@@ -158,8 +181,7 @@ class Covariance:
     def _minors(self) -> NDArray[np.object_]:
         n = len(self.nodes)
         require_few_variables(n)
-        words = sum(entry.bit_length() for entry in self._whole.diagonal()) // 64 + 1
-        if (len(pairs(n)) << n >> 2) * words**2 > MAX_MINOR_WORK:
+        if (len(pairs(n)) << n >> 2) * self._words**2 > MAX_MINOR_WORK:
             raise LimitError(
                 f"with this many digits, all statements on {n} variables are too much work; "
                 "take a marginal, or ask about single statements"
@@ -170,29 +192,20 @@ class Covariance:
     def _independencies(self) -> IndependenceModel:
         require_few_variables(len(self.nodes))
         everything = complement(IndependenceModel.of(self.nodes, []))
-        lanes = (places_of(sets[gap == 0].tolist()) for *_, sets, _, gap in self._gaps(everything))
+        gaps = _gaps(self._minors, everything)
+        lanes = (places_of(sets[gap == 0].tolist()) for *_, sets, _, gap in gaps)
         return IndependenceModel(self.nodes, tuple(lanes))
 
-    def _gaps(self, statements: IndependenceModel) -> Iterator[tuple[int, int, Any, Any, Any]]:
-        """For each pair: its sets K, D[Ki] * D[Kj], and by how much that exceeds D[Kij] * D[K].
-
-        The ratio of the last two is the squared partial correlation.
-        """
-        minors = self._minors
-        for (i, j), lanes in zip(pairs(len(self.nodes)), statements.lanes, strict=True):
-            sets, a, b = np.fromiter(set_bits(lanes), int), 1 << i, 1 << j
-            product = minors[sets | a] * minors[sets | b]
-            yield i, j, sets, product, product - minors[sets | a | b] * minors[sets]
-
     def to_json(self) -> dict[str, Any]:
-        matrix = [list(map(str, row)) for row in self.rows]
+        matrix = [list(map(in_full, row)) for row in self.rows]
         return {"format": FORMAT, "variables": list(self.nodes), "matrix": matrix}
 
     def latex(self) -> str:
         """The matrix with its variables, for maths mode."""
         names = list(map(latex_name, self.nodes))
         rows = [
-            " & ".join(map(str, (name, *row))) for name, row in zip(names, self.rows, strict=True)
+            " & ".join((name, *map(in_full, row)))
+            for name, row in zip(names, self.rows, strict=True)
         ]
         head = f"\\begin{{array}}{{l|{'r' * len(names)}}}\n & {' & '.join(names)} \\\\ \\hline\n"
         return head + " \\\\\n".join(rows) + "\n\\end{array}"
@@ -204,6 +217,19 @@ class Covariance:
         if len(self.nodes) > 6:
             return f"<Covariance on {join_names(self.nodes)}>"
         return f"Covariance({list(self.nodes)}, {self.to_json()['matrix']})"
+
+
+def _gaps(
+    minors: NDArray[np.object_], statements: IndependenceModel
+) -> Iterator[tuple[int, int, Any, Any, Any]]:
+    """For each pair: its sets K, D[Ki] * D[Kj], and by how much that exceeds D[Kij] * D[K].
+
+    The ratio of the last two is the squared partial correlation.
+    """
+    for (i, j), lanes in zip(pairs(len(statements.nodes)), statements.lanes, strict=True):
+        sets, a, b = np.fromiter(set_bits(lanes), int), 1 << i, 1 << j
+        product = minors[sets | a] * minors[sets | b]
+        yield i, j, sets, product, product - minors[sets | a | b] * minors[sets]
 
 
 def require_covariance_size(n: int) -> None:

@@ -8,12 +8,14 @@ from collections.abc import Iterator
 from itertools import combinations, combinations_with_replacement, product
 from math import comb, factorial
 
+from ...graphs.dag import Dag
 from ...graphs.statement import Statement
 from ...progress import Progress
 from ..factoring import write_sum
 from ..ideals import Ideal, generators_by_statement
 from ..polynomial import MAX_TERMS_IN_ALL, Polynomial, too_large
 from .covariance import require_covariance_size
+from .matrices import covariance_rows, loadings
 from .symbols import LinearSymbols, gaussian_legend
 from .treks import TrekSystems
 
@@ -32,12 +34,20 @@ def gaussian_ideal(model: LinearSymbols, kind: str, progress: Progress) -> Ideal
         sides = (combinations(sorted(side + given), len(given) + 1) for side in (left, right))
         return (model.determinant(rows, columns) for rows, columns in product(*sides))
 
-    found = generators_by_statement(dag, kind, size, minors, progress)
-    cells = combinations_with_replacement(nodes, 2)
-    treks = {model.entry(i, j): TrekSystems(model, i, j, []) for i, j in cells}
-    if (terms := sum(systems.count for systems in treks.values())) > MAX_TERMS_IN_ALL:
+    if (terms := _treks(dag)) > MAX_TERMS_IN_ALL:
         raise too_large("the ring map", terms, "terms", MAX_TERMS_IN_ALL, "use fewer variables")
-    images = {s: Polynomial(write_sum(systems.polynomial())) for s, systems in treks.items()}
+    found = generators_by_statement(dag, kind, size, minors, progress)
+    images = {}
+    for done, (i, j) in enumerate(cells := list(combinations_with_replacement(nodes, 2))):
+        progress("covariances", done, len(cells))
+        images[model.entry(i, j)] = Polynomial(write_sum(TrekSystems(model, i, j, []).polynomial()))
     parameters = model.parameters(nodes)
     entries = model.entries(nodes)
     return Ideal(kind, found, entries, images, parameters, len(parameters), gaussian_legend)
+
+
+def _treks(dag: Dag) -> int:
+    """Between all pairs. Each is a term of their covariance, so put 1 for every parameter."""
+    ones = [dict.fromkeys(parents, 1) for parents in dag.parent_lists]
+    paths = [loadings(ones, reversed(dag.order), v) for v in range(len(ones))]
+    return sum(sum(row[v:]) for v, row in enumerate(covariance_rows(paths, [1] * len(ones))))

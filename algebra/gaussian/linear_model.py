@@ -2,27 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from math import lcm
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
-from ...errors import InputError
+from ...errors import InputError, LimitError
 from ...graphs.dag import Dag
 from ...graphs.model import IndependenceModel, require_same_nodes
+from ...graphs.paths import reachable
 from ...graphs.statement import Names, Statement, as_names, locate
 from ...notation.arrows import Edge
 from ...notation.latex import latex_name
 from ...notation.names import quote
+from ...notation.numbers import in_full, roughly
 from ..exact import Number, fraction
 from ..generic import attempts
-from ..holding import require_few_variables
+from ..holding import complement, require_few_variables
 from .covariance import Covariance, require_covariance_size
 from .matrices import covariance_rows, loadings
 
 FORMAT = "dagproof-linear-model/1"
+
+MAX_MARGINAL_WORK = 400_000_000
+"""See `LinearModel.work`."""
+
+
+class Work(NamedTuple):
+    visits: int
+    """Of nodes and edges, for this estimate."""
+    products: int
+    """In products of small integers."""
+    bits: int
+    """About the length of a loading."""
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -46,7 +61,8 @@ class LinearModel:
         given = {node: fraction(variance) for node, variance in (variances or {}).items()}
         for node, variance in given.items():
             if variance <= 0:
-                raise InputError(f"the variance of {quote(node)} must be above 0, not {variance}")
+                found = roughly(variance)
+                raise InputError(f"the variance of {quote(node)} must be above 0, not {found}")
         graph = Dag(coefficients, given)
         nodes = graph.nodes
         self.__dict__.update(
@@ -110,8 +126,31 @@ class LinearModel:
         require_covariance_size(len(names))
         if not (kept := locate(names, self.graph.index)):
             raise InputError("a marginal needs at least one variable")
+        if self.work(kept).products > MAX_MARGINAL_WORK:
+            raise LimitError(
+                "with this many ancestors and digits, the covariance is too much work; "
+                "ask about fewer variables"
+            )
         nodes = [loadings(self.equations, reversed(self.graph.order), v) for v in kept]
         return Covariance.from_rows(names, covariance_rows(nodes, self.variance_list))
+
+    def work(self, kept: Sequence[int]) -> Work:
+        """An estimate of what the marginal on some positions takes."""
+        ancestors = reachable(kept, self.graph.parent_lists)
+        edges = sum(len(self.equations[v]) for v in ancestors)
+        bits = sum(self._bits[v] for v in ancestors)
+        operations = len(kept) * (edges + len(kept) * len(ancestors))
+        each = 25 + bits // 64 + bits**2 // 200_000  # a sum of fractions takes a quadratic gcd
+        return Work(len(ancestors) + edges, len(kept) * len(self.nodes) + operations * each, bits)
+
+    @cached_property
+    def _bits(self) -> list[int]:
+        """The length of each node's numbers, over their common denominator."""
+        own = zip(self.coefficient_lists, self.variance_list, strict=True)
+        return [
+            max(lcm(*(x.denominator for x in row)), *(abs(x.numerator) for x in row)).bit_length()
+            for row in ((*coefficients, variance) for coefficients, variance in own)
+        ]
 
     def holds(self, statement: Statement | str) -> bool:
         statement = Statement.parse(statement)
@@ -120,13 +159,19 @@ class LinearModel:
     def independencies(self) -> IndependenceModel:
         """I(P): every statement that holds, whether or not the graph entails it."""
         require_few_variables(len(self.nodes))
-        return self.covariance().independencies()
+        covariance = self.covariance()
+        try:
+            return covariance.independencies()
+        except LimitError:  # too many digits for exact minors, which a faithful model does not need
+            if covariance.surely_violates(complement(entailed := self.graph.independencies())):
+                return entailed
+            raise
 
     def to_json(self) -> dict[str, Any]:
         return {
             "format": FORMAT,
-            "variances": {node: str(variance) for node, variance in self.variances.items()},
-            "edges": [[*edge, str(number)] for edge, number in self.coefficients.items()],
+            "variances": {node: in_full(variance) for node, variance in self.variances.items()},
+            "edges": [[*edge, in_full(number)] for edge, number in self.coefficients.items()],
         }
 
     def latex(self) -> str:
@@ -170,5 +215,6 @@ def jittered(model: LinearModel, step: Fraction, seed: int) -> LinearModel:
 
 def _latex_number(number: Fraction) -> str:
     if number.denominator == 1:
-        return str(number)
-    return "-" * (number < 0) + rf"\tfrac{{{abs(number.numerator)}}}{{{number.denominator}}}"
+        return in_full(number)
+    top, bottom = in_full(abs(number)).split("/")
+    return "-" * (number < 0) + rf"\tfrac{{{top}}}{{{bottom}}}"

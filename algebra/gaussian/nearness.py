@@ -34,7 +34,8 @@ def radius_of(dependence: Correlation) -> Fraction:
 
 def _root_between(square: Fraction) -> tuple[Fraction, Fraction]:
     """Two decimals of three digits around the square root of a positive number."""
-    scale = 1
+    zeros = square.denominator.bit_length() - square.numerator.bit_length()
+    scale = 10 ** max(zeros * 3 // 20, 0)  # a little short, since 100 is under 2^(20/3)
     while (root := isqrt(int(square * scale**2))) < 100:
         scale *= 10
     return Fraction(root, scale), Fraction(root + 1, scale)

@@ -6,18 +6,20 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import combinations_with_replacement
-from math import factorial, isqrt
+from math import factorial
 from typing import Any
 
 from flint import fmpz_mpoly_ctx
 
-from ...errors import InputError
+from ...errors import InputError, LimitError
 from ...graphs.dag import Dag
 from ...notation.latex import latex_name
 from ...notation.names import quote
 from ...notation.system import Caption, Legend
 from ..factoring import Flint, write_sum
 from ..polynomial import require_terms
+
+MAX_SMTLIB_VARIABLES = 9
 
 
 class LinearSymbols:
@@ -108,7 +110,12 @@ def gaussian_legend(
         yield from (symbol for symbol, meaning in parameters.items() if "node" in meaning)
         at = {frozenset(meaning.values()): symbol for symbol, meaning in entries.items()}
         names = list(dict.fromkeys(meaning["row"] for meaning in entries.values()))
-        for size in range(isqrt(2 * len(entries)), 0, -1):  # the largest is the one to refuse
+        if len(names) > MAX_SMTLIB_VARIABLES:
+            raise LimitError(
+                "in SMT-LIB, determinants say that the covariance is positive definite; that is "
+                f"limited to {MAX_SMTLIB_VARIABLES} variables, not {len(names)}"
+            )
+        for size in range(len(names), 0, -1):
             yield determinant([[at[frozenset((a, b))] for b in names[:size]] for a in names[:size]])
 
     return Legend(meanings, positive=positive)

@@ -21,6 +21,7 @@ from ..polynomial import require_terms
 from .symbols import LinearSymbols
 
 MAX_TREK_STEPS = 300_000
+MAX_TREK_NODES = 12_000
 
 _Minor = tuple[Mask, Mask]
 """Rows and columns, by their places in a topological order."""
@@ -38,6 +39,11 @@ class TrekSystems:
     def __init__(self, symbols: LinearSymbols, row: int, column: int, given: Sequence[int]) -> None:
         dag = symbols.dag
         ancestors = reachable([row, column, *given], dag.parent_lists)
+        if len(ancestors) > MAX_TREK_NODES:
+            raise LimitError(
+                f"a minor is limited to {MAX_TREK_NODES:,} ancestors, not {len(ancestors):,}; "
+                "use --joint for the covariances, or ask `dagproof entails` whether it is zero"
+            )
         self._symbols, self._order = symbols, [v for v in dag.order if v in ancestors]
         self._place = {v: place for place, v in enumerate(self._order)}
         shared, i, j = mask_of(map(self._place.__getitem__, given)), *map(self._bit, (row, column))
