@@ -18,7 +18,7 @@ from dagproof.algebra.holding import complement
 from dagproof.graphs.lattice import semigraphoid_types
 from dagproof.graphs.packing import unpack_model
 
-REQUESTS = {5: 100, 6: 100}
+REQUESTS = {5: 100, 6: 50}
 SEED = 2718
 """The searches were tuned on seeds below 10."""
 
@@ -33,7 +33,7 @@ def types_row():
     results, times = zip(*(timed(variables="A,B,C,D", holds=m) for m in models), strict=True)
     outcomes = Counter(result.outcome for result in results)
     cells = [len(result.distribution) for result in results if result.distribution]
-    slowest = sorted(range(len(models)), key=times.__getitem__)[-8:]
+    slowest = sorted(range(len(models)), key=times.__getitem__)[-5:]
     command = DAGPROOF, "find", "--variables=A,B,C,D", "--exactly"
     whole = max(process(*command, *(f"--holds={s}" for s in models[k]))[0] for k in slowest)
     counts = [outcomes[outcome] for outcome in ("found", "impossible", "undecided")]

@@ -87,7 +87,7 @@ def _stock(n: int, states: int) -> _Stock:
     sizes, orders = np.array([t.max(axis=1) for t in tables]) + 1, list(permutations(range(n)))
     moved = [
         [
-            statements.index((*sorted((p[i], p[j])), mask_of(p[v] for v in members(k))))
+            statements.index((min(p[i], p[j]), max(p[i], p[j]), mask_of(p[v] for v in members(k))))
             for i, j, k in statements
         ]
         for p in orders
@@ -104,7 +104,7 @@ def _on_grid(n: int, states: int, rows: int, columns: int) -> Points:
     if rows > 1:
         values[0], values[1] = values[0, :, :1], values[1, :1]
         values = np.where(random.random((n, 1, 1, count)) < 0.1, values[:, :1], values)
-    return values.reshape(n, -1, count)
+    return np.asarray(values, np.int8).reshape(n, -1, count)
 
 
 def _mostly_trivial(n: int, states: int, points: int) -> Points:
