@@ -5,11 +5,14 @@ A random request is a DAG with half of all edges, one elementary statement that 
 `--exactly` and `--states 2`. Give a seed as the argument to draw other requests.
 """
 
+import os
 import random
 import sys
 import time
 from collections import Counter
 from statistics import median
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does, before NumPy loads
 
 from harness import DAGPROOF, duration, process, random_dag, table
 
@@ -18,7 +21,7 @@ from dagproof.algebra.holding import complement
 from dagproof.graphs.lattice import semigraphoid_types
 from dagproof.graphs.packing import unpack_model
 
-REQUESTS = {5: 100, 6: 50}
+REQUESTS = {5: 100, 6: 100}
 SEED = 2718
 """The searches were tuned on seeds below 10."""
 
