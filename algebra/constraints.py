@@ -12,25 +12,20 @@ from dataclasses import dataclass, field
 from itertools import combinations, groupby, islice, product
 from math import prod
 from operator import getitem
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from ..errors import InputError
 from ..graphs.dag import Dag
 from ..graphs.paths import reachable
 from ..graphs.statement import Statement
 from ..notation.expressions import TERMS_IN_A_GROUP, enclosed, replace_symbols
 from ..notation.system import Block, Caption, System
-from ..progress import Progress, silent
+from ..progress import Progress
 from .cpt_minors import CptMinors, Sides
 from .exportable import Explain, Exportable, heading
 from .joint import JointSymbols, categorical_legend
-from .parametrisation import Cell, Parametrisation, States, linear_symbols, symbol_rows
+from .parametrisation import Cell, Parametrisation, symbol_rows
 from .polynomial import MAX_POLYNOMIALS, MAX_TERMS_IN_ALL, Polynomial, too_large
 from .substitution import checked_substitutions, require_probabilities, substituted_legend
-
-if TYPE_CHECKING:
-    from .gaussian.linear_model import LinearModel
-    from .network import Network
 
 
 @dataclass(frozen=True, repr=False)
@@ -102,7 +97,7 @@ class Constraints(Exportable):
 
 
 class Form(NamedTuple):
-    """How the polynomials are to be written; see `poly`."""
+    """How the polynomials are to be written, as `poly` describes."""
 
     expand: bool
     factor: bool
@@ -117,54 +112,14 @@ class Form(NamedTuple):
         return polynomial.expand() if self.expand else polynomial.factor()
 
 
-def poly(
-    graph: Dag | Network | LinearModel | str,
-    statement: Statement | str | None = None,
-    *,
-    states: States | None = None,
-    expand: bool = False,
-    factor: bool = False,
-    squares: bool = False,
-    joint: bool = False,
-    substitute: Mapping[str, object] | None = None,
-    gaussian: bool = False,
-    unit_variances: bool = False,
-    progress: Progress = silent,
-) -> Constraints:
-    """The non-zero polynomials of a statement, or of every elementary one, with their legend.
-
-    `expand` multiplies them out, and `factor` splits even the largest into irreducibles.
-    `squares` gives each statement's single sum of squares. `joint` writes them in the joint
-    probabilities. `substitute` puts exact numbers or symbols of your own for symbols.
-    `gaussian` gives the minors of a linear model's covariance; `joint` then means its entries.
-
-    >>> print(poly("X -> Y", "X _||_ Y"))
-    X _||_ Y  holds exactly when these vanish
-      X=1, Y=1:  x*(1 - x)*(y1 - y0)
-    <BLANKLINE>
-    where
-      x  = P(X=1)
-      y0 = P(Y=1 | X=0)
-      y1 = P(Y=1 | X=1)
-    """
-    if expand and factor:
-        raise InputError("choose one of --expand and --factor")
-    asked = None if statement is None else Statement.parse(statement)
-    form = Form(expand, factor, squares, joint)
-    if linear := linear_symbols(graph, states, gaussian, unit_variances):
-        from .gaussian.constraints import gaussian_constraints
-
-        return gaussian_constraints(linear, asked, form, substitute or {}, progress)
-    return _categorical(Parametrisation(graph, states), asked, form, substitute or {}, progress)
-
-
-def _categorical(
+def cpt_constraints(
     model: Parametrisation,
     asked: Statement | None,
     form: Form,
     substitute: Mapping[str, object],
     progress: Progress,
 ) -> Constraints:
+    """The polynomials of a statement, or of every elementary one."""
     expand, factor, squares, joint = form
     source = (
         JointSymbols(model, multiplied_out=expand or factor or bool(substitute))
@@ -201,24 +156,6 @@ def _categorical(
             texts, cells = [sum_of_squares(texts, repeats, form)], [()]
         found += _constraints(model, sides, cells, texts)
     return Constraints(tuple(found), asked, parameters, symbols, substitutions)
-
-
-def polynomials(
-    graph: Dag | Network | LinearModel | str,
-    statement: Statement | str | None = None,
-    *,
-    states: States | None = None,
-    expand: bool = False,
-    factor: bool = False,
-    gaussian: bool = False,
-) -> list[Constraint]:
-    """The polynomials of `poly`, without the legend. An entailed statement has none.
-
-    >>> [f.sympy() for f in polynomials("X -> Y -> Z", "X _||_ Z")]
-    [x*(1 - x)*(-y0 + y1)*(-z0 + z1)]
-    """
-    found = poly(graph, statement, states=states, expand=expand, factor=factor, gaussian=gaussian)
-    return list(found.polynomials)
 
 
 def planned(

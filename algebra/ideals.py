@@ -12,23 +12,18 @@ from functools import partial, reduce
 from itertools import combinations
 from math import comb, prod
 from operator import and_
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ..errors import InputError
 from ..graphs.bits import Mask, members
 from ..graphs.dag import Dag
 from ..graphs.dimension import dimension
 from ..graphs.statement import Statement
 from ..notation.system import Block, Caption, System
-from ..progress import Progress, silent
+from ..progress import Progress
 from .exportable import Explain, Exportable, heading
 from .joint import JointSymbols, categorical_legend
-from .parametrisation import Parametrisation, States, linear_symbols
+from .parametrisation import Parametrisation
 from .polynomial import MAX_POLYNOMIALS, MAX_TERMS_IN_ALL, Polynomial, too_large
-
-if TYPE_CHECKING:
-    from .gaussian.linear_model import LinearModel
-    from .network import Network
 
 Size = Callable[[Statement], tuple[int, int]]
 """The number of a statement's minors, and of the terms in each."""
@@ -90,29 +85,8 @@ class Ideal(Exportable):
         return f"<Ideal: {self.kind}, {sizes}>"
 
 
-def ideal(
-    graph: Dag | Network | LinearModel | str,
-    *,
-    kind: str = "local",
-    states: States | None = None,
-    gaussian: bool = False,
-    progress: Progress = silent,
-) -> Ideal:
-    """The ideal of the local or global Markov statements, with the CPT parametrisation.
-
-    With `gaussian` it is in the entries of the covariance, and the map is that of a linear model.
-
-    >>> chain = ideal("X -> Y -> Z")
-    >>> [str(generator) for generator in chain.generators], chain.dimension
-    (['p000*p101 - p001*p100', 'p010*p111 - p011*p110'], 5)
-    """
-    if kind not in ("local", "global"):
-        raise InputError(f"the kind of ideal is local or global, not {kind!r}")
-    if linear := linear_symbols(graph, states, gaussian, unit_variances=False):
-        from .gaussian.ideals import gaussian_ideal
-
-        return gaussian_ideal(linear, kind, progress)
-    model = Parametrisation(graph, states)
+def cpt_ideal(model: Parametrisation, kind: str, progress: Progress) -> Ideal:
+    """The ideal of the local or global Markov statements."""
     dag, joint = model.dag, JointSymbols(model)
 
     def size(statement: Statement) -> tuple[int, int]:

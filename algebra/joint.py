@@ -15,7 +15,8 @@ MAX_JOINT_SYMBOLS = 65_536
 class JointSymbols:
     """`p010` is the probability that the nodes, in order, have the states 0, 1 and 0.
 
-    >>> JointSymbols(Parametrisation("X -> Y")).marginal((1,))
+    >>> from dagproof import Dag
+    >>> JointSymbols(Parametrisation(Dag.parse("X -> Y"))).marginal((1,))
     {(0,): '(p00 + p10)', (1,): '(p01 + p11)'}
     """
 

@@ -93,10 +93,13 @@ class Network:
             require_cells(prod(shape), f"the table of {quote(graph.nodes[v])}")
             family, weights = joint.table.marginal([*parents, v]), np.zeros(shape, object)
             weights[tuple(family.cells)] = family.weights
-            rows = (row if any(row) else row + 1 for row in weights.reshape(-1, shape[-1]))
-            names = [graph.nodes[p] for p in parents]
-            cpts[graph.nodes[v]] = (names, [row * Fraction(1, sum(row)) for row in rows])
-        return cls(joint.states, cpts)
+            uniform = (Fraction(1, shape[-1]),) * shape[-1]
+            rows = (
+                tuple(Fraction(weight, total) for weight in row) if (total := sum(row)) else uniform
+                for row in weights.reshape(-1, shape[-1]).tolist()
+            )
+            cpts[graph.nodes[v]] = Cpt(tuple(graph.nodes[p] for p in parents), tuple(rows))
+        return cls.from_cpts(joint.states, cpts)
 
     @property
     def nodes(self) -> tuple[str, ...]:

@@ -5,17 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ..errors import InputError, LimitError, whole_number
+from ..errors import LimitError, whole_number
 from ..graphs.dag import Dag
-from ..graphs.dimension import dimension as dimension
 from ..graphs.statement import locate
 from ..notation.expressions import enclosed
 from ..notation.system import Caption
-
-if TYPE_CHECKING:
-    from .gaussian.symbols import LinearSymbols
 
 States = int | Mapping[str, int]
 """One number of states for all variables, or a number for some while the others have two."""
@@ -62,29 +58,25 @@ class Parametrisation:
     A symbol is the node's letter, its state if it has more than two, and the states of its
     parents. It depends on the graph alone, so polynomials from separate calls can be combined.
 
-    >>> model = Parametrisation("X -> Y", {"Y": 3})
+    >>> model = Parametrisation(Dag.parse("X -> Y"), {"Y": 3})
     >>> list(model.parameters([0, 1])), model.entry(1, 0, (1,))
     (['x', 'y10', 'y20', 'y11', 'y21'], '1 - y11 - y21')
     """
 
-    def __init__(self, graph: object, states: States | None = None) -> None:
-        graph = Dag.parse(graph) if isinstance(graph, str) else graph
-        if isinstance(graph, Dag):
-            self.dag = graph
-            self.counts = state_counts(graph.nodes, 2 if states is None else states)
-            if (most := max(self.counts)) > MAX_STATES:
+    def __init__(
+        self,
+        dag: Dag,
+        states: States | None = None,
+        names: Sequence[tuple[str, ...]] | None = None,
+    ) -> None:
+        """The states are counted from 0, unless `names` lists those of each node."""
+        if names is None:
+            counts = state_counts(dag.nodes, 2 if states is None else states)
+            if (most := max(counts)) > MAX_STATES:
                 raise LimitError(f"{most:,} states are more than the limit of {MAX_STATES:,}")
-            names = {count: tuple(map(str, range(count))) for count in set(self.counts)}
-            self.states = tuple(names[count] for count in self.counts)
-            return
-        from .network import Network  # numpy is slow to import
-
-        if not isinstance(graph, Network):
-            raise InputError(f"expected a DAG or a network, not a {type(graph).__name__}")
-        if states is not None:
-            raise InputError("a network brings its own states, so no others can be given")
-        self.dag, self.states = graph.graph, graph.state_lists
-        self.counts = tuple(map(len, self.states))
+            counted = {count: tuple(map(str, range(count))) for count in set(counts)}
+            names = [counted[count] for count in counts]
+        self.dag, self.states, self.counts = dag, tuple(names), tuple(map(len, names))
 
     def values(self, nodes: Iterable[int], cell: Iterable[int]) -> dict[str, str]:
         """Nodes and their states, by name."""
@@ -159,19 +151,6 @@ class Parametrisation:
         if len(others) > len(letters):  # as for X1, X2, X3, which read best as a, b, c
             return dict(enumerate(_LETTERS[: len(nodes)]))
         return letters | dict(zip(others, spare, strict=False))
-
-
-def linear_symbols(
-    graph: object, states: States | None, gaussian: bool, unit_variances: bool
-) -> LinearSymbols | None:
-    """The other parametrisation, if that is asked for or the graph is a linear model."""
-    if not (gaussian or hasattr(graph, "coefficients")):
-        if unit_variances:
-            raise InputError("--unit-variances needs --gaussian")
-        return None
-    from .gaussian.symbols import LinearSymbols
-
-    return LinearSymbols(graph, states, unit_variances)
 
 
 def legend(parameters: Mapping[str, Mapping[str, Any]]) -> dict[str, Caption]:

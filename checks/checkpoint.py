@@ -6,7 +6,6 @@ Shards are merged in order, so the state of a sweep is a number of shards done a
 import json
 import os
 from dataclasses import asdict
-from functools import cache
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -47,7 +46,7 @@ class Checkpoint:
                 name: {"shards": state.shards, "done": state.done, **asdict(state.evidence)}
                 for name, state in self._sweeps.items()
             }
-            content = {"format": FORMAT, "version": _version(), "job": self._job, "sweeps": sweeps}
+            content = {"format": FORMAT, "job": self._job, "sweeps": sweeps}
             write_file(self._path, json.dumps(content | {"sha256": _digest(content)}, indent=1))
 
     def _load(self, path: PathLike) -> dict[str, SweepState]:
@@ -58,11 +57,6 @@ class Checkpoint:
                 raise InputError(f"{path} has the format {content['format']!r}, not {FORMAT!r}")
             if content.pop("sha256") != _digest(content):
                 raise ValueError
-            if content["version"] != _version():  # its shards may hold other cases
-                raise InputError(
-                    f"{path} was written by dagproof {content['version']}, not {_version()}; "
-                    "use that version, or name a new file"
-                )
             if content["job"] != self._job:
                 was = ", ".join(f"{part['id']} -n {part['n']}" for part in content["job"])
                 raise InputError(
@@ -83,13 +77,6 @@ def _state(*, shards: int, done: int, failure: Any, witness: Any, **counts: int)
         raise ValueError
     failure, witness = (found and Finding(**found) for found in (failure, witness))
     return SweepState(shards, done, Evidence(failure=failure, witness=witness, **counts))
-
-
-@cache
-def _version() -> str:
-    from importlib.metadata import version  # slow to import
-
-    return version("dagproof")
 
 
 def _digest(content: dict[str, Any]) -> str:

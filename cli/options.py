@@ -36,7 +36,7 @@ def to(*formats: str) -> Callable[[Any], Any]:
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 atlas_size = click.option(
-    "-n", type=int, default=4, show_default=True, help="The number of variables."
+    "-n", type=int, default=4, show_default=True, metavar="N", help="The number of variables."
 )
 certificate = click.option(
     "--certificate", metavar="FILE", help="Write a proof that `dagproof verify` checks."

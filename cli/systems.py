@@ -21,14 +21,6 @@ def export_options(command: Any) -> Any:
     return command
 
 
-def read_model(source: str, source_format: str | None) -> Any:
-    """A network or a linear model, which brings its own parametrisation, or else one DAG."""
-    from ..formats.reading import read, read_dag
-
-    value = read(source, format=source_format)
-    return value if hasattr(value, "graph") else read_dag(value)
-
-
 def deliver(result: Exportable, to: str | None, as_json: bool, output: str | None) -> None:
     """Print a result, or write it to a file."""
     from ..formats.files import write_file

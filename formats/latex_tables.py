@@ -41,7 +41,9 @@ def distribution_table(distribution: Distribution) -> str:
 def _tabulars(
     columns: str, header: list[list[str]], rows: Iterable[tuple[Sequence[str], Sequence[Fraction]]]
 ) -> str:
-    lines = (_line([*map(_state, labels), *map(_number, numbers)]) for labels, numbers in rows)
+    rows = list(rows)
+    cell = _spellings({number for _, numbers in rows for number in numbers}).__getitem__
+    lines = (_line([*map(_state, labels), *map(cell, numbers)]) for labels, numbers in rows)
     top = f"\\begin{{center}}\n\\begin{{tabular}}{{{columns}}}\n{''.join(map(_line, header))}"
     parts = []
     while body := "".join(islice(lines, _ROWS_PER_TABULAR)):
@@ -58,5 +60,9 @@ def _state(name: str) -> str:
     return "{}" * name.lstrip().startswith("*") + latex_text(name)
 
 
-def _number(number: Fraction) -> str:
-    return f"${exact_decimal(number) or in_full(number)}$"
+def _spellings(numbers: set[Fraction]) -> dict[Fraction, str]:
+    """All as fractions, or all as decimals if those end and are shorter."""
+    forms = [{number: write(number) for number in numbers} for write in (in_full, exact_decimal)]
+    whole = (form for form in forms if all(form.values()))
+    best = min(whole, key=lambda form: len("".join(map(str, form.values()))))
+    return {number: f"${text}$" for number, text in best.items()}

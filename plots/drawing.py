@@ -26,7 +26,6 @@ _SUFFIXES = {
     ".svg": "svg",
     ".png": "png",
 }
-_FORMATS = ("tikz", "dot", "svg", "png")
 
 # The page is cut to the picture, with nothing beyond pdflatex and TikZ.
 _DOCUMENT = r"""\documentclass{article}
@@ -57,10 +56,9 @@ class Drawing:
         """Needs the `plot` extra."""
         return to_png(self._picture())
 
-    def latex(self, *, document: bool = False) -> str:
-        """A `tikzpicture`, or a whole document whose one page is cut to fit it."""
-        tikz = to_tikz(self._picture(latex_width))
-        return _DOCUMENT % tikz.rstrip() if document else tikz
+    def latex(self) -> str:
+        """A `tikzpicture`."""
+        return to_tikz(self._picture(latex_width))
 
     def dot(self) -> str:
         """The graph alone; Graphviz does its own layout."""
@@ -69,24 +67,28 @@ class Drawing:
         subject = self.subject
         return subject.dot() if isinstance(subject, Hasse) else str(convert(subject, to="dot"))
 
-    def render(self, to: str, *, document: bool = False) -> str | bytes:
-        """The figure in the format of this name."""
-        if to not in _FORMATS:
-            raise InputError(f"a figure is drawn as {', '.join(_FORMATS)}, not {to!r}")
-        if to == "tikz":
-            return self.latex(document=document)
-        if document:
-            raise InputError(f"a whole document is written for tikz only, not for {to}")
-        return self.png() if to == "png" else self.svg() if to == "svg" else self.dot()
+    def render(self, to: str) -> str | bytes:
+        """The figure in the format of this name. A document has one page, cut to fit it."""
+        writers: dict[str, Callable[[], str | bytes]] = {
+            "tikz": self.latex,
+            "latex": self.latex,
+            "latex-document": lambda: _DOCUMENT % self.latex().rstrip(),
+            "dot": self.dot,
+            "svg": self.svg,
+            "png": self.png,
+        }
+        if to not in writers:
+            raise InputError(f"a figure is drawn as {', '.join(writers)}, not {to!r}")
+        return writers[to]()
 
-    def save(self, path: PathLike, *, to: str | None = None, document: bool = False) -> None:
+    def save(self, path: PathLike, *, to: str | None = None) -> None:
         """Write the figure in the format `to`, or else in the one that the file's name ends in."""
         if not (to := to or _SUFFIXES.get(Path(path).suffix.lower())):
             raise InputError(
                 f"{path}: cannot tell the format; end the name in {', '.join(_SUFFIXES)}, "
                 "or give --to"
             )
-        write_file(path, self.render(to, document=document))
+        write_file(path, self.render(to))
 
     def _picture(self, measure: Callable[[str], float] = text_width) -> Picture:
         if isinstance(self.subject, Hasse):

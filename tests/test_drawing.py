@@ -87,7 +87,7 @@ def test_latex_compiles(tmp_path):
     statements = dp.independencies(ODD, kind="local")
     maths = [next(iter(statements)), statements, dp.Dag.parse("A -> B").independencies()]
     body = [ODD.latex(), ODD.cpdag().latex(), *(f"\\[{value.latex()}\\]" for value in maths)]
-    for text in (latex_document("\n".join(body), ["tikz"]), dp.draw(n=3).latex(document=True)):
+    for text in (latex_document("\n".join(body), ["tikz"]), dp.draw(n=3).render("latex-document")):
         (tmp_path / "figure.tex").write_text(text, encoding="utf-8")
         command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "figure.tex"]
         log = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout
@@ -114,7 +114,6 @@ def test_refusals(run, tmp_path):
     assert run("draw", "A", "-n", 3).refused("either a graph")
     assert run("draw", "-n", 5).refused("up to 4")
     assert run("draw", "A", "-o", tmp_path / "g.pdf").refused("g.pdf", ".svg")
-    assert run("draw", "A", "--to", "svg", "--document").refused("tikz only")
     assert run("draw", "中 -> 文", "-o", tmp_path / "g.png").refused("中", "SVG")
     assert not list(tmp_path.iterdir())
     (source := tmp_path / "g.txt").write_text("A -> B")

@@ -199,7 +199,7 @@ def test_an_edited_bif_row_overrides_its_stale_fractions():
 
 def test_latex_tables():
     assert "hi & c & $0.7$ & $0.3$ \\\\" in dp.convert(NETWORK, to="latex")
-    assert "1 & n & $0.75$ \\\\" in dp.convert(JOINT, to="latex")
+    assert "1 & n & $3/4$ \\\\" in dp.convert(JOINT, to="latex")
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")

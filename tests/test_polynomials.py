@@ -257,3 +257,11 @@ def test_global_statements_are_the_maximal_ones():
 
 def test_a_large_ideal_is_refused(run):
     assert run("ideal", "; ".join("ABCDEFGHIJKL")).refused("estimated", "generators", "fewer")
+
+
+def test_the_functions_read_files_as_the_commands_do(tmp_path):
+    (path := tmp_path / "chain.dot").write_text("digraph { X -> Y -> Z }")
+    assert dp.ideal(str(path)) == dp.ideal("X -> Y -> Z")
+    assert dp.polynomials(path, "X _||_ Z") == dp.polynomials("X -> Y -> Z", "X _||_ Z")
+    with pytest.raises(dp.InputError, match=r"missing\.bif"):
+        dp.ideal("missing.bif")

@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 import dagproof as dp
-from dagproof.checks import checkpoint, plan, workers
+from dagproof.checks import plan, workers
 
 DAGPROOF = [sys.executable, "-m", "dagproof"]
 JOB = ["check", "markov-condition", "-n", "6", "--json"]
@@ -180,13 +180,6 @@ def test_other_and_damaged_checkpoints_are_refused(tmp_path, run):
         path.write_text(damaged)
         assert run(*same).refused(path.name) and path.read_text() == damaged
     assert run("check", "--checkpoint", tmp_path / "absent/run.json").refused("cannot write")
-
-
-def test_a_checkpoint_of_another_version_is_refused(tmp_path, run, monkeypatch):
-    command = ["check", "entailment", "--checkpoint", tmp_path / "run.json"]
-    assert run(*command).status == 0
-    monkeypatch.setattr(checkpoint, "_version", lambda: "99")
-    assert run(*command).refused("written by dagproof", "not 99")
 
 
 def test_a_cluster_survives_a_killed_worker(unbroken):

@@ -56,7 +56,7 @@ def gaussian_constraints(
     substitute: Mapping[str, object],
     progress: Progress,
 ) -> Constraints:
-    """See `poly`."""
+    """The minors of a statement, or of every elementary one."""
     dag, names = model.dag, model.dag.nodes
 
     def open_pairs(sides: Sides) -> Iterator[tuple[int, int]]:

@@ -14,14 +14,14 @@ from ...progress import Progress
 from ..factoring import write_sum
 from ..ideals import Ideal, generators_by_statement
 from ..polynomial import MAX_TERMS_IN_ALL, Polynomial, too_large
-from .covariance import require_covariance_size
-from .matrices import covariance_rows, loadings
 from .symbols import LinearSymbols, gaussian_legend
 from .treks import TrekSystems
 
 
 def gaussian_ideal(model: LinearSymbols, kind: str, progress: Progress) -> Ideal:
-    """See `ideal`."""
+    """The ideal of the local or global Markov statements."""
+    from .covariance import require_covariance_size  # NumPy is slow to import
+
     dag, nodes = model.dag, range(len(model.dag.nodes))
     require_covariance_size(len(nodes))
 
@@ -48,6 +48,8 @@ def gaussian_ideal(model: LinearSymbols, kind: str, progress: Progress) -> Ideal
 
 def _treks(dag: Dag) -> int:
     """Between all pairs. Each is a term of their covariance, so put 1 for every parameter."""
+    from .matrices import covariance_rows, loadings
+
     ones = [dict.fromkeys(parents, 1) for parents in dag.parent_lists]
     paths = [loadings(ones, reversed(dag.order), v) for v in range(len(ones))]
     return sum(sum(row[v:]) for v, row in enumerate(covariance_rows(paths, [1] * len(ones))))

@@ -11,7 +11,7 @@ from typing import Any
 
 from flint import fmpz_mpoly_ctx
 
-from ...errors import InputError, LimitError
+from ...errors import LimitError
 from ...graphs.dag import Dag
 from ...notation.latex import latex_name
 from ...notation.names import quote
@@ -27,16 +27,13 @@ class LinearSymbols:
 
     Unless every name is a letter, perhaps with a number, nodes are counted from 1, as in `a1x2`.
 
-    >>> list(LinearSymbols("X -> Y").parameters([0, 1])), LinearSymbols("rain -> wet").edge(0, 1)
-    (['w_X', 'a_XY', 'w_Y'], 'a1x2')
+    >>> list(LinearSymbols(Dag.parse("X -> Y")).parameters([0, 1]))
+    ['w_X', 'a_XY', 'w_Y']
+    >>> LinearSymbols(Dag.parse("rain -> wet")).edge(0, 1)
+    'a1x2'
     """
 
-    def __init__(self, graph: object, states: object = None, unit_variances: bool = False) -> None:
-        dag = Dag.parse(graph) if isinstance(graph, str) else getattr(graph, "graph", graph)
-        if not isinstance(dag, Dag):
-            raise InputError(f"expected a DAG or a linear model, not a {type(graph).__name__}")
-        if states is not None:
-            raise InputError("a Gaussian variable has no states; leave out --states")
+    def __init__(self, dag: Dag, unit_variances: bool = False) -> None:
         self.dag, self.unit_variances = dag, unit_variances
         self._by_name = all(re.fullmatch("[A-Za-z][0-9]*", name) for name in dag.nodes)
 

@@ -32,7 +32,8 @@ _Step = tuple[int, tuple[str, ...], _Minor]
 class TrekSystems:
     """The minor with rows `row, *given` and columns `column, *given`.
 
-    >>> TrekSystems(LinearSymbols("X -> Y -> Z"), 0, 2, []).polynomial()
+    >>> from dagproof import Dag
+    >>> TrekSystems(LinearSymbols(Dag.parse("X -> Y -> Z")), 0, 2, []).polynomial()
     w_X*a_XY*a_YZ
     """
 

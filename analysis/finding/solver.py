@@ -11,7 +11,7 @@ from fractions import Fraction
 from itertools import combinations, islice, permutations
 from typing import Any
 
-from ...algebra.constraints import Constraints, poly
+from ...algebra.constraints import Constraints
 from ...algebra.network import Network
 from ...algebra.parametrisation import Parametrisation, cpt_row, domain
 from ...algebra.sparse import SparseTable
@@ -23,6 +23,7 @@ from ...graphs.statement import Statement
 from ...notation.expressions import fold, split_product
 from ...notation.names import quote
 from ...progress import Progress
+from ..equations import poly
 from .request import Elementary, Request, Sizes
 
 MAX_SOLVER_VARIABLES = 6

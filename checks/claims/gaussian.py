@@ -42,8 +42,8 @@ def _certify(n: int, path: PathLike) -> None:
 
 
 def _instance() -> str:
-    from ...algebra.constraints import polynomials
     from ...algebra.gaussian.linear_model import faithful_linear_model
+    from ...analysis.equations import polynomials
 
     graph = Dag.parse("A -> B -> C; A -> C")
     [minor], point = polynomials(graph, "A _||_ C", gaussian=True), faithful_linear_model(graph)

@@ -12,8 +12,7 @@ from .. import options
 @click.option("--cpdag", is_flag=True, help="Draw the graph's equivalence class.")
 @click.option("-n", type=int, metavar="N", help="Draw the inclusion order on N variables.")
 @click.option("--shapes", is_flag=True, help="With -n, merge classes that differ only by names.")
-@options.to("tikz", "dot", "svg", "png")
-@click.option("--document", is_flag=True, help="Wrap the TikZ in a whole LaTeX document.")
+@options.to("tikz", "latex", "latex-document", "dot", "svg", "png")
 @options.output
 @options.source_format
 def command(
@@ -22,7 +21,6 @@ def command(
     n: int | None,
     shapes: bool,
     to: str | None,
-    document: bool,
     output: str | None,
     source_format: str | None,
 ) -> None:
@@ -45,9 +43,9 @@ def command(
             raise InputError(
                 f"{output}: the figure would replace its own graph; choose another name"
             )
-        drawing.save(output, to=to, document=document)
+        drawing.save(output, to=to)
     elif to == "png" and sys.stdout.isatty():
         raise InputError("a PNG cannot be shown here; name a file with -o FILE")
     else:
-        content = drawing.render(to or "tikz", document=document)
+        content = drawing.render(to or "tikz")
         sys.stdout.buffer.write(content.encode() if isinstance(content, str) else content)

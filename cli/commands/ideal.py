@@ -2,7 +2,7 @@ import click
 
 from .. import options
 from ..output import progress_bar
-from ..systems import deliver, export_options, read_model
+from ..systems import deliver, export_options
 
 
 @click.command("ideal")
@@ -28,9 +28,10 @@ def command(
     output: str | None,
 ) -> None:
     """Print a DAG's Markov ideal in joint probabilities or covariances, and its parametrisation."""
-    from ...algebra.ideals import ideal
+    from ...analysis.equations import ideal
+    from ...formats.reading import read
 
     with progress_bar() as progress:
-        model = read_model(graph, source_format)
+        model = read(graph, format=source_format)
         result = ideal(model, kind=kind, states=states, gaussian=gaussian, progress=progress)
     deliver(result, to, as_json, output)

@@ -3,7 +3,7 @@ import click
 from ...errors import InputError
 from .. import options
 from ..output import progress_bar
-from ..systems import deliver, export_options, read_model
+from ..systems import deliver, export_options
 
 
 def _parse_substitutions(
@@ -57,11 +57,12 @@ def command(
 
     With no STATEMENT, cover every elementary statement.
     """
-    from ...algebra.constraints import poly
+    from ...analysis.equations import poly
+    from ...formats.reading import read
 
     with progress_bar() as progress:
         result = poly(
-            read_model(graph, source_format),
+            read(graph, format=source_format),
             statement,
             states=states,
             expand=expand,

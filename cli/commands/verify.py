@@ -4,7 +4,7 @@ import click
 
 from ...errors import InputError
 from .. import options
-from ..output import UNEXPECTED, print_json
+from ..output import UNEXPECTED, keeping_status, print_json
 
 
 @click.command("verify")
@@ -23,10 +23,11 @@ def command(certificates: tuple[str, ...], source: bool, as_json: bool) -> int:
         raise InputError("name a certificate to verify")
     results = {path: verify(path) for path in certificates}
     valid = all(results.values())
-    if as_json:
-        each = [{"file": path, **result.to_json()} for path, result in results.items()]
-        print_json({"valid": valid, "certificates": each})
-    else:
-        for path, result in results.items():
-            print(f"{path}: {result}")
+    with keeping_status():
+        if as_json:
+            each = [{"file": path, **result.to_json()} for path, result in results.items()]
+            print_json({"valid": valid, "certificates": each})
+        else:
+            for path, result in results.items():
+                print(f"{path}: {result}")
     return 0 if valid else UNEXPECTED
