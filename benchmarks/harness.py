@@ -1,5 +1,6 @@
 """Timing and reporting, shared by the benchmarks. Each prints Markdown tables."""
 
+import os
 import subprocess
 import sys
 import time
@@ -10,6 +11,10 @@ import dagproof as dp
 
 SAMPLES = Path(__file__).parents[2] / "shared" / "samples"
 DAGPROOF = str(Path(sys.executable).with_name("dagproof"))
+
+# As in an ordinary installation.
+for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"):
+    os.environ.pop(name, None)
 
 _LAUNCHER = """
 import os, sys, time

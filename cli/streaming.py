@@ -10,7 +10,7 @@ from .output import progress_bar
 
 Item = TypeVar("Item")
 
-_CHUNK = 64  # starting the encoder costs more than encoding one statement
+_CHUNK = 64  # a write, or a start of the encoder, costs more than one item
 
 
 def counted(items: Iterable[Item], stage: str, total: int | None) -> Iterator[Item]:
@@ -23,6 +23,14 @@ def counted(items: Iterable[Item], stage: str, total: int | None) -> Iterator[It
         for done, item in enumerate(items):
             progress(stage, done, total)
             yield item
+
+
+def stream_lines(items: Iterable[Any], *, as_json: bool = False) -> None:
+    """One line for each item: its text, or its JSON."""
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    lines = (encode(item.to_json()) for item in items) if as_json else map(str, items)
+    while chunk := list(islice(lines, _CHUNK)):
+        sys.stdout.write("\n".join(chunk) + "\n")
 
 
 def stream_json(head: dict[str, Any], key: str, items: Iterable[Any]) -> None:

@@ -18,10 +18,9 @@ _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 def read_covariance(table: Table) -> Covariance:
     """Read the entries exactly as they are written.
 
-        >>> from .recognition import probability_column
-    from .tables import parse_table
-        >>> read_covariance(parse_table(";A;B\\nB;0,5;2\\nA;1;0,5"))
-        Covariance(['A', 'B'], [['1', '1/2'], ['1/2', '2']])
+    >>> from .tables import parse_table
+    >>> read_covariance(parse_table(";A;B\\nB;0,5;2\\nA;1;0,5"))
+    Covariance(['A', 'B'], [['1', '1/2'], ['1/2', '2']])
     """
     require_covariance_size(len(table.header.cells) - 1)
     nodes, rows = _square(table)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -66,21 +67,24 @@ class Cpdag(Drawn):
     def of(cls, dag: Dag) -> Cpdag:
         """The class of a DAG."""
         fixed = compelled_parents(dag.order, dag.parent_lists)
-        parent_lists = tuple([tuple(sorted(fixed[v])) for v in range(len(dag.nodes))])
+        directed, undirected = list(dag.parent_lists), []
+        for v, own in enumerate(directed):
+            if len(fixed[v]) < len(own):
+                directed[v] = tuple(sorted(fixed[v]))
+                undirected += [(p, v) for p in own if p not in fixed[v]]
         cpdag = object.__new__(cls)
-        cpdag._fill(
-            Dag.from_lists(dag.nodes, parent_lists),
-            [(p, v) for v, own in enumerate(dag.parent_lists) for p in own if p not in fixed[v]],
-        )
+        cpdag._fill(Dag.from_lists(dag.nodes, tuple(directed)), undirected)
         return cpdag
 
     def _fill(self, compelled: Dag, undirected: list[tuple[int, int]]) -> None:
-        around: list[set[int]] = [set() for _ in compelled.nodes]
+        around: list[tuple[int, ...]] = [()] * len(compelled.nodes)
+        found = defaultdict(set)
         for a, b in undirected:
-            around[a].add(b)
-            around[b].add(a)
-        neighbour_lists = tuple([tuple(sorted(found)) for found in around])
-        self.__dict__.update(compelled=compelled, neighbour_lists=neighbour_lists)
+            found[a].add(b)
+            found[b].add(a)
+        for v, neighbours in found.items():
+            around[v] = tuple(sorted(neighbours))
+        self.__dict__.update(compelled=compelled, neighbour_lists=tuple(around))
 
     @property
     def nodes(self) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
-from itertools import combinations
+from itertools import chain, combinations
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
@@ -131,10 +131,11 @@ class Dag(Drawn):
     @cached_property
     def edges(self) -> tuple[Edge, ...]:
         """Each edge as (parent, child), sorted."""
-        nodes = self.nodes
-        return tuple(
-            (nodes[v], nodes[c]) for v, children in enumerate(self.child_lists) for c in children
-        )
+        by_parent: list[list[Edge]] = [[] for _ in self.nodes]
+        for child, parents in zip(self.nodes, self.parent_lists, strict=True):
+            for p in parents:
+                by_parent[p].append((self.nodes[p], child))
+        return tuple(chain.from_iterable(by_parent))
 
     def topological_order(self) -> tuple[str, ...]:
         return tuple(self.nodes[v] for v in self.order)

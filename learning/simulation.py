@@ -95,18 +95,20 @@ def simulate(
     test: str = "g2",
     progress: Progress = silent,
 ) -> Simulation:
-    """Run the learner on `trials` samples of each size in `rows`, by default the powers of ten.
+    """Run the learner on `trials` samples of each size in `rows`.
+
+    By default those are the powers of ten, from the first that is no less than the joint states.
 
     >>> simulate(figure_2("1/2", "3/4", "1/4"), rows=[10, 100_000], trials=20)
     <Simulation of [X -- Y; X -- Z; Y -- Z]: 0% at N = 10, 100% at N = 100,000>
     """
     require_test(test)
-    sizes = _sample_sizes(rows, _LAST_DECADE[test])
+    network = _small(read_network(network))
+    sizes = _sample_sizes(rows, network, _LAST_DECADE[test])
     trials = whole_number(trials, "the number of trials", least=1)
     seed = whole_number(seed, "the seed", least=0)
     if trials * len(sizes) > MAX_SAMPLES:
         raise LimitError(f"a simulation draws up to {MAX_SAMPLES:,} samples; lower --trials")
-    network = _small(read_network(network))
     states = {node: len(own) for node, own in network.states.items()}
     cpdag, limit = network.graph.cpdag(), select(network.independencies(), states=states)
     guarantee, sampler = Guarantee(network.distribution(), limit), CountSampler(network)
@@ -138,8 +140,9 @@ def simulate_sacrifice(
     [1.0, 1.0, 0.0, 0.0]
     """
     require_test(test)
-    sizes, (p1, p2, p3) = _sample_sizes(rows, max(9, _LAST_DECADE[test])), MARKED_POINT
+    p1, p2, p3 = MARKED_POINT
     networks = {offset: figure_2(p1, p2, p3 + offset) for offset in _OFFSETS}
+    sizes = _sample_sizes(rows, figure_2(p1, p2, p3), max(9, _LAST_DECADE[test]))
     return {
         offset: simulate(
             network, rows=sizes, trials=trials, seed=seed, test=test, progress=progress
@@ -160,9 +163,11 @@ def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
     return low if successes else 0.0, high if successes < trials else 1.0
 
 
-def _sample_sizes(rows: Any, last_decade: int) -> list[int]:
+def _sample_sizes(rows: Any, network: Network, last_decade: int) -> list[int]:
     if rows is None:
-        return [10**power for power in range(1, last_decade + 1)]
+        # With fewer rows than cells, thousands of classes tie, and the search is at its slowest.
+        cells = prod(map(len, network.state_lists))
+        return [10**power for power in range(1, last_decade + 1) if 10**power >= cells]
     listed = rows if isinstance(rows, Iterable) and not isinstance(rows, str) else [rows]
     sizes = {require_rows(whole_number(size, "a number of rows", least=1)) for size in listed}
     if not sizes:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from ..errors import InputError
@@ -54,9 +55,10 @@ def parse_edges(text: str) -> EdgeList:
 
 def write_edges(nodes: Iterable[str], directed: Iterable[Edge], undirected: Iterable[Edge]) -> str:
     """Write the arrow notation, isolated nodes included."""
-    edges = [(a, "->", b) for a, b in directed] + [(a, "--", b) for a, b in undirected]
-    joined = {node for a, _, b in edges for node in (a, b)}
-    parts = [f"{quote(a)} {arrow} {quote(b)}" for a, arrow, b in edges]
+    directed, undirected = list(directed), list(undirected)
+    joined = set(chain.from_iterable(directed + undirected))
+    parts = [f"{quote(a)} -> {quote(b)}" for a, b in directed]
+    parts += [f"{quote(a)} -- {quote(b)}" for a, b in undirected]
     return "; ".join(parts + [quote(node) for node in nodes if node not in joined])
 
 

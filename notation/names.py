@@ -15,6 +15,7 @@ _DIGITS = re.compile(r"([0-9]+)")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
+@lru_cache(maxsize=4096)
 def quote(name: str) -> str:
     """The name as it is typed: bare if possible, else in double quotes.
 

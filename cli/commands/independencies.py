@@ -2,7 +2,7 @@ import click
 
 from .. import options
 from ..output import print_json, progress_bar
-from ..streaming import counted, stream_json
+from ..streaming import counted, stream_json, stream_lines
 
 
 @click.command("independencies")
@@ -35,5 +35,4 @@ def command(
         stream_json(head, "statements", (statement.to_json() for statement in statements))
     else:
         print(result.title)
-        for statement in statements:
-            print(statement)
+        stream_lines(statements)

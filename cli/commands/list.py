@@ -1,7 +1,7 @@
 import click
 
 from .. import options
-from ..output import print_json
+from ..streaming import stream_lines
 
 
 @click.command("list")
@@ -12,8 +12,4 @@ def command(kind: str, n: int, as_json: bool) -> None:
     """Stream every labelled DAG, shape or equivalence class, one a line."""
     from ...graphs import enumeration
 
-    for graph in getattr(enumeration, kind)(n):
-        if as_json:
-            print_json(graph.to_json())
-        else:
-            print(graph)
+    stream_lines(getattr(enumeration, kind)(n), as_json=as_json)
