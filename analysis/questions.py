@@ -117,7 +117,8 @@ def entails(graph: Source, statement: Statement | str) -> Entailment:
     """
     value, statement = read_graph(graph), Statement.parse(statement)
     dag = as_dag(value)
-    if path := dag.open_path(statement):
+    # The verdict alone is far quicker than a search for a path that is not there.
+    if not dag.entails(statement) and (path := dag.open_path(statement)):
         return Entailment(value, statement, None, path, openers(dag, path, statement.given))
     split = Split.of(dag, statement)
     if not split.proves(dag, statement):

@@ -116,7 +116,6 @@ def commands():
 
 
 if __name__ == "__main__":
-    # These go first: a child's peak memory counts that of this process when it starts.
     measured = ((name, *process(DAGPROOF, *arguments, repeat=1)) for name, arguments in commands())
     table(
         "`poly` and `ideal` as whole processes",

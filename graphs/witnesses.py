@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from ..notation.names import quote
 from .dag import Dag
@@ -52,18 +52,19 @@ class Split:
         (True, False)
         """
         near, far, ancestors = (
-            {dag.index[name] for name in part} for part in (self.near, self.far, self.ancestors)
+            set(locate(part, dag.index)) for part in (self.near, self.far, self.ancestors)
         )
         left, right, given = statement.locate(dag.index)
-        families = ((v, *dag.parent_lists[v]) for v in ancestors)
+        parents, children = dag.parent_lists, dag.child_lists
+        # A family meets the near side when its head is near, or is the child of a near node.
+        heads = ancestors.intersection(chain(near, *(children[v] for v in near)))
         return (
             near.issuperset(left)
             and far.issuperset(right)
-            and sorted([*near, *far, *given]) == sorted(ancestors)
-            and all(
-                ancestors.issuperset(family) and (near.isdisjoint(family) or far.isdisjoint(family))
-                for family in families
-            )
+            and len(near) + len(far) + len(given) == len(ancestors)
+            and near.union(far, given) == ancestors
+            and ancestors.issuperset(chain.from_iterable(map(parents.__getitem__, ancestors)))
+            and far.isdisjoint(chain(heads, *(parents[v] for v in heads)))
         )
 
     def to_json(self) -> dict[str, list[str]]:
