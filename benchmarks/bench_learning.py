@@ -4,24 +4,22 @@ All get the same integer arrays, one sample for each network and N, and are time
 PC uses the G² test at its default level of 0.05, and also at 0.01; GES uses the BDeu score. A
 recovery is the exact CPDAG: of the network if it is faithful, and of any minimal class if not.
 "With ties" also counts a right class among those that `learn` lists as tied. The networks have 5
-binary variables and half of all edges (random_networks.py), and played no part in tuning. The last
-table times the whole command on files. The run takes two to three minutes, most of it in GES.
+binary variables and half of all edges (random_networks.py), and played no part in tuning. The run
+takes two to three minutes, most of it in GES.
 """
 
 import random
-import tempfile
 import time
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 from causallearn.search.ConstraintBased.PC import pc
 from causallearn.search.ScoreBased.GES import ges
-from harness import DAGPROOF, duration, process, table
-from random_networks import faithful, minimal_unfaithful, random_network
+from harness import duration, table
+from random_networks import faithful, minimal_unfaithful
 
 import dagproof as dp
-from dagproof.learning.sampling import CountSampler, sample_csv
+from dagproof.learning.sampling import CountSampler
 
 ROWS = (1_000, 10_000, 100_000)
 NETWORKS = 60
@@ -69,14 +67,6 @@ def compare(cases, rows, draws):
     return hits, spent
 
 
-def whole_command(rng, folder):
-    for n, rows in ((5, 10_000), (8, 100_000), (8, 1_000_000), (10, 1_000_000)):
-        path = Path(folder, "data.csv")
-        path.write_text(sample_csv(random_network(n, rng), rows))
-        wall, peak = process(DAGPROOF, "learn", path, repeat=2)
-        yield n, f"{rows:,}", duration(wall), f"{peak:.0f} MB"
-
-
 if __name__ == "__main__":
     rng, draws, results = random.Random("benchmark"), np.random.default_rng(0), []
     for kind, make in (("faithful", faithful), ("minimal, unfaithful", minimal_unfaithful)):
@@ -96,6 +86,3 @@ if __name__ == "__main__":
             for kind, rows, _, spent in results
         ),
     )
-    with tempfile.TemporaryDirectory() as folder:
-        header = ["binary variables", "rows", "time", "memory"]
-        table("`dagproof learn` on a CSV file", header, whole_command(rng, folder))
