@@ -5,9 +5,11 @@ minimal graphs on each subset come from those one variable smaller, and a last n
 inclusion-minimal parent set that screens it off from the rest.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection
+from functools import cache
 
 from ..errors import LimitError
+from ..notation.names import letters
 from .bits import Mask, members
 from .cpdag import Cpdag
 from .dag import Dag
@@ -16,6 +18,7 @@ from .packing import pack_model
 
 MAX_MINIMAL_VARIABLES = 12
 MAX_CANDIDATES = 60_000
+"""A graph on k > 8 variables counts as 2^(k - 8)."""
 
 _Parents = tuple[Mask, ...]
 
@@ -28,9 +31,8 @@ def minimal_classes(model: IndependenceModel) -> list[Cpdag]:
     ['X -> Y; Z -> Y', 'X -> Z; Y -> Z', 'Y -> X; Z -> X']
     """
     nodes, n = model.nodes, len(model.nodes)
-    refusal = LimitError("there are too many minimal classes, or variables, to list them")
     if n > MAX_MINIMAL_VARIABLES:
-        raise refusal
+        raise LimitError(f"minimal classes are listed on up to {MAX_MINIMAL_VARIABLES} variables")
     minimal: dict[Mask, list[_Parents]] = {0: [(0,) * n]}
     spent = 0
     for subset in range(1, 1 << n):
@@ -40,9 +42,9 @@ def minimal_classes(model: IndependenceModel) -> list[Cpdag]:
             for parents in _screens(model, v, subset - (1 << v))
             for graph in minimal[subset - (1 << v)]
         }
-        if (spent := spent + len(candidates)) > MAX_CANDIDATES:
-            raise refusal
-        minimal[subset] = _entailing_most(nodes, candidates)
+        if (spent := spent + (len(candidates) << max(subset.bit_count() - 8, 0))) > MAX_CANDIDATES:
+            raise LimitError("the minimal classes are too much work to list")
+        minimal[subset] = _entailing_most(subset, candidates)
     found = [Dag.from_masks(nodes, graph).cpdag() for graph in minimal[(1 << n) - 1]]
     return sorted(found, key=lambda cpdag: (len(cpdag.edges), str(cpdag)))
 
@@ -65,9 +67,14 @@ def _screens(model: IndependenceModel, v: int, others: Mask) -> list[Mask]:
     return minimal
 
 
-def _entailing_most(nodes: tuple[str, ...], graphs: Iterable[_Parents]) -> list[_Parents]:
-    """One graph for each maximal I(G). Nodes outside the subset are isolated in all alike."""
-    by_model = {pack_model(Dag.from_masks(nodes, g).independencies()): g for g in graphs}
+def _entailing_most(subset: Mask, graphs: Collection[_Parents]) -> list[_Parents]:
+    """One graph for each maximal I(G), found on the subset's nodes alone."""
+    kept, names = members(subset), letters(subset.bit_count())
+    renumbered = cache(lambda mask: tuple(map(kept.index, members(mask))))
+    by_model = {}
+    for graph in graphs:
+        dag = Dag.from_lists(names, tuple([renumbered(graph[v]) for v in kept]))
+        by_model[pack_model(dag.independencies())] = graph
     maximal: list[int] = []
     for entailed in sorted(by_model, key=int.bit_count, reverse=True):
         if not any(entailed & more == entailed for more in maximal):

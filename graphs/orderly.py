@@ -17,6 +17,7 @@ from .batch import Batch
 
 MAX_SHAPE_NODES = 9
 _CANDIDATES_AT_ONCE = 1 << 14
+_TIES_AT_ONCE = 1 << 20
 # The code of a labelled node: it waits for every node, so it never again falls below 256 while
 # a label is left to give.
 _LABELLED = 0xFFFF
@@ -92,6 +93,9 @@ def _least_labelled(batch: Batch) -> Shapes:
         lessened[owner[codes.min(axis=0) < target]] = True
         ties = [np.flatnonzero(row) for row in codes == target]
         way = np.concatenate(ties)
+        if len(way) > _TIES_AT_ONCE and count > 1:  # many graphs with very many automorphisms
+            parts = map(_least_labelled, np.array_split(batch, min(count, 16), axis=1))
+            return Shapes(*(np.concatenate(both, axis=-1) for both in zip(*parts, strict=True)))
         owner = owner.take(way)
         if label < n - 1:
             codes = _give_label(codes.take(way, axis=1), list(map(len, ties)), label)

@@ -27,7 +27,8 @@ def gaussian_ideal(model: LinearSymbols, kind: str, progress: Progress) -> Ideal
 
     def size(statement: Statement) -> tuple[int, int]:
         u, v, w = map(len, statement.locate(dag.index))
-        return comb(u + w, w + 1) * comb(v + w, w + 1), factorial(w + 1)
+        # Each term has w + 1 symbols, and so is as long as that many short ones.
+        return comb(u + w, w + 1) * comb(v + w, w + 1), factorial(w + 1) * (w + 1)
 
     def minors(statement: Statement) -> Iterator[str]:
         left, right, given = statement.locate(dag.index)

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import combinations_with_replacement
-from math import factorial
 from typing import Any
 
 from flint import fmpz_mpoly_ctx
@@ -17,9 +16,8 @@ from ...notation.latex import latex_name
 from ...notation.names import quote
 from ...notation.system import Caption, Legend
 from ..factoring import Flint, write_sum
-from ..polynomial import require_terms
 
-MAX_SMTLIB_VARIABLES = 9
+MAX_DETERMINANT_ROWS = 9
 
 
 class LinearSymbols:
@@ -78,8 +76,11 @@ def determinant(matrix: Sequence[Sequence[str]]) -> str:
     'a*c - b**2'
     """
     symbols = sorted({symbol for row in matrix for symbol in row})
-    advice = "condition on fewer variables"
-    require_terms(factorial(len(matrix)), len(symbols), "a determinant", advice)
+    if len(matrix) > MAX_DETERMINANT_ROWS:
+        raise LimitError(
+            f"a minor in the covariances is limited to {MAX_DETERMINANT_ROWS} rows, not "
+            f"{len(matrix)}; condition on fewer variables"
+        )
     ring = fmpz_mpoly_ctx.get(tuple(symbols), "lex")
     atom = dict(zip(symbols, ring.gens(), strict=True))
 
@@ -107,10 +108,10 @@ def gaussian_legend(
         yield from (symbol for symbol, meaning in parameters.items() if "node" in meaning)
         at = {frozenset(meaning.values()): symbol for symbol, meaning in entries.items()}
         names = list(dict.fromkeys(meaning["row"] for meaning in entries.values()))
-        if len(names) > MAX_SMTLIB_VARIABLES:
+        if len(names) > MAX_DETERMINANT_ROWS:
             raise LimitError(
                 "in SMT-LIB, determinants say that the covariance is positive definite; that is "
-                f"limited to {MAX_SMTLIB_VARIABLES} variables, not {len(names)}"
+                f"limited to {MAX_DETERMINANT_ROWS} variables, not {len(names)}"
             )
         for size in range(len(names), 0, -1):
             yield determinant([[at[frozenset((a, b))] for b in names[:size]] for a in names[:size]])
