@@ -120,8 +120,8 @@ class Conjecture:
         weight = self.domain.weight
         return Claim(
             id=name,
-            statement=inspect.getdoc(self.body) or name,
-            source=self.body.__module__,
+            statement=inspect.getdoc(self.body) or "",
+            source="",
             method=method,
             examine=examine,
             limit=n,
