@@ -187,3 +187,8 @@ class Distribution:
         if len(self) > 32:
             return f"<Distribution: {len(self):,} non-zero cells on {join_names(self.nodes)}>"
         return f"Distribution({self.states}, { {cell: in_full(p) for cell, p in self.items()} })"
+
+    def _repr_html_(self) -> str:
+        from .display import html_tables
+
+        return html_tables(self)

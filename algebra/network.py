@@ -190,6 +190,11 @@ class Network:
     def __repr__(self) -> str:
         return f"<Network: {len(self.nodes):,} nodes, {len(self.graph.edges):,} edges>"
 
+    def _repr_html_(self) -> str:
+        from .display import html_tables
+
+        return f"<div>{self.graph._repr_svg_() or ''}</div>{html_tables(self)}"
+
 
 def _checked(
     node: str,

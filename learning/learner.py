@@ -71,7 +71,8 @@ class Learned:
     def _repr_html_(self) -> str:
         lines = [str(self.cpdag), *(f"tied: {cpdag}" for cpdag in self.tied_classes)]
         lines += [f"{self.rows:,} rows, {self.test} test", *self.warnings]
-        return "<pre>" + escape("\n".join(lines)) + "</pre>"
+        text = escape("\n".join(lines))
+        return f"<div>{self.cpdag._repr_svg_() or ''}</div><pre>{text}</pre>"
 
 
 def learn(

@@ -9,6 +9,7 @@ from functools import cached_property
 from html import escape
 from typing import Any
 
+from ...algebra.display import Table, shown_tables
 from ...algebra.distribution import Distribution
 from ...algebra.network import Network
 from ...errors import DagproofError
@@ -16,10 +17,7 @@ from ...formats.conversion import convert
 from ...graphs.derivation import Step, derivation_latex, derivation_text
 from ...graphs.statement import Statement
 from ...notation.latex import latex_text
-from ...notation.names import join_names, quote
 from .request import Request
-
-MAX_SHOWN_ROWS = 128
 
 Wording = tuple[str | Statement, ...]
 """Running text, with its statements kept apart for LaTeX."""
@@ -112,18 +110,9 @@ class Finding:
             parts.append("\n".join(f"| {' | '.join(line)} |" for line in lines))
         return "\n\n".join(parts)
 
-    def _tables(self) -> Iterable[tuple[list[str], list[list[str]]]]:
-        """Each CPT, or else the joint table, as a header and rows."""
-        if network := self.network:
-            for node in network.graph.topological_order():
-                parents = network.cpts[node].parents
-                given = f" | {join_names(parents)}" if parents else ""
-                header = [f"P({quote(node)}={state}{given})" for state in network.states[node]]
-                rows = [[*labels, *map(str, row)] for labels, row in network.labelled_rows(node)]
-                yield [*map(quote, parents), *header], _shown(rows)
-        elif joint := self.distribution:
-            rows = [[*values, str(p)] for values, p in joint.items()]
-            yield [*map(quote, joint.nodes), "P"], _shown(rows)
+    def _tables(self) -> Iterable[Table]:
+        value = self.network or self.distribution
+        return shown_tables(value) if value else ()
 
 
 @dataclass(frozen=True, repr=False)
@@ -145,13 +134,6 @@ class Implication(Finding):
         shared = super().to_json()
         del shared["outcome"], shared["network"]
         return {"implied": self.implied, **shared}
-
-
-def _shown(rows: list[list[str]]) -> list[list[str]]:
-    if len(rows) <= MAX_SHOWN_ROWS:
-        return rows
-    cut = ["..."] * (len(rows[0]) - 1) + [f"{len(rows) - MAX_SHOWN_ROWS:,} more rows"]
-    return [*rows[:MAX_SHOWN_ROWS], cut]
 
 
 def _text_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
