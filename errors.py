@@ -29,7 +29,8 @@ def import_extra(module: str, *, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError:
+        # Naming the package works however dagproof itself was installed.
+        package = {"z3": "z3-solver"}.get(module, module)
         raise DagproofError(
-            f"this needs {module.partition('.')[0]}, from the `{extra}` extra: "
-            f'run pip install ".[{extra}]" in the dagproof checkout'
+            f"this needs {module}, from the `{extra}` extra: run pip install {package}"
         ) from None

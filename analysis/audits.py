@@ -94,7 +94,7 @@ class Audit:
 
     def __repr__(self) -> str:
         scope = f"{self.structures:,} structures on up to {self.n} variables"
-        lines = [f"{'Passed' if self.passed else 'Failed'} on {scope}."]
+        lines = [f"{'Passed' if self.passed else 'Failed'} the audit of {scope}."]
         if self.passed:
             lines.append("That is necessary for an optimal learner, not sufficient.")
         elif self.faults.keys() & _RULING_OUT:

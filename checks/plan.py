@@ -1,5 +1,6 @@
 """`check`: which claims run to which sizes, and the status that their evidence earns."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -63,6 +64,12 @@ class Plan:
         whole_number(options.states, "the number of states", least=2)
         if n is not None:
             n = whole_number(n, "the number of variables", least=1)
+        for name in names:
+            if not (isinstance(name, str | os.PathLike) or callable(name)):
+                raise InputError(
+                    f"a claim is a name, a file or a function, not {name!r:.80}; "
+                    'write check("entailment", "open-dense", n=5)'
+                )
         claims = _distinct(
             claim
             for name in dict.fromkeys(names or CLAIMS)

@@ -27,11 +27,6 @@ def example_options(command: Any) -> Any:
     return command
 
 
-def require_one_format(to: str | None, as_json: bool) -> None:
-    if as_json and to:
-        raise click.UsageError("choose one of --json and --to")
-
-
 def deliver(result: Finding, to: str | None, as_json: bool, output: str | None) -> int:
     """Print an answer or write it to a file, and return the exit status."""
     from ..formats.conversion import convert

@@ -27,6 +27,12 @@ class _Commands(click.Group):
         command: click.Command = import_module(f".commands.{cmd_name}", __package__).command
         return command
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        # click would cut each summary at the end of its first line.
+        found = ((name, self.get_command(ctx, name)) for name in self.list_commands(ctx))
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, c.get_short_help_str(200)) for name, c in found if c])
+
     def invoke(self, ctx: click.Context) -> Any:
         # Caught here, before click would turn a closed pipe into status 1.
         status = 0

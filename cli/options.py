@@ -34,6 +34,15 @@ def to(*formats: str) -> Callable[[Any], Any]:
     return click.option("--to", type=choice, help="Print in this format.")
 
 
+def chosen_format(to: str | None, as_json: bool, output: str | None) -> str | None:
+    """The format of `--to`; without one, LaTeX for a .tex file."""
+    if as_json and to:
+        raise InputError("choose one of --json and --to")
+    if not (to or as_json) and output and output.lower().endswith(".tex"):
+        return "latex"
+    return to
+
+
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 atlas_size = click.option(
     "-n", type=int, default=4, show_default=True, metavar="N", help="The number of variables."

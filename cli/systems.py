@@ -6,7 +6,6 @@ import json
 import sys
 from typing import TYPE_CHECKING, Any
 
-from ..errors import InputError
 from ..notation.exports import FORMATS, export
 from . import options
 
@@ -25,8 +24,7 @@ def deliver(result: Exportable, to: str | None, as_json: bool, output: str | Non
     """Print a result, or write it to a file."""
     from ..formats.files import write_file
 
-    if as_json and to:
-        raise InputError("choose one of --json and --to")
+    to = options.chosen_format(to, as_json, output)
     if as_json:
         lines = iter([json.dumps(result.to_json(), ensure_ascii=False)])
     else:

@@ -45,7 +45,10 @@ class Dag(Drawn):
         edges = list(edges)
         for edge in edges:
             if isinstance(edge, str) or len(edge) != 2:
-                raise InputError(f"an edge is a pair of names, not {edge!r}; for text, Dag.parse")
+                raise InputError(
+                    f"an edge is a pair of names, not {edge!r}; "
+                    "write Dag(edges, nodes), or Dag.parse(text)"
+                )
         self.__dict__["nodes"] = sorted_names([*nodes, *(end for edge in edges for end in edge)])
         if not self.nodes:
             raise InputError("the graph has no nodes")

@@ -1,7 +1,7 @@
 import click
 
 from .. import options
-from ..examples import deliver, example_options, require_one_format
+from ..examples import deliver, example_options
 from ..output import progress_bar
 
 
@@ -32,7 +32,7 @@ def command(
     """
     from ...analysis.search import find
 
-    require_one_format(to, as_json)
+    to = options.chosen_format(to, as_json, output)
     with progress_bar() as progress:
         result = find(
             graph,

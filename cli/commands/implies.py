@@ -1,6 +1,7 @@
 import click
 
-from ..examples import deliver, example_options, require_one_format
+from .. import options
+from ..examples import deliver, example_options
 from ..output import progress_bar
 
 
@@ -23,7 +24,7 @@ def command(
     """
     from ...analysis.search import implies
 
-    require_one_format(to, as_json)
+    to = options.chosen_format(to, as_json, output)
     with progress_bar() as progress:
         result = implies(premises, conclusion, states=states, positive=positive, progress=progress)
     return deliver(result, to, as_json, output)

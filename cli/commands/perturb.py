@@ -14,14 +14,14 @@ def command(
     network: str, within: str, source_format: str | None, output: str | None, as_json: bool
 ) -> None:
     """Move a network to a faithful one nearby, and say how far that one is from any unfaithful."""
-    import json
-
     from ...analysis.perturbation import perturb
+    from ...formats.conversion import convert
     from ...formats.files import write_file
 
     result = perturb(network, within=within, format=source_format)
     if output:
-        write_file(output, json.dumps(result.network.to_json(), ensure_ascii=False) + "\n")
+        to = {".bif": "bif", ".tex": "latex"}.get(output[-4:].lower(), "json")
+        write_file(output, convert(result.network, to=to))
     if as_json:
         print_json(result.to_json())
     else:
