@@ -25,9 +25,7 @@ class Atlas:
 
     n: int
     entries: tuple[Structure, ...]
-    caveat: ClassVar[str] = (
-        "That no other structure exists rests on the literature; see docs/atlas.md."
-    )
+    caveat: ClassVar[str] = "That no other structure exists rests on the literature."
 
     def where(
         self,

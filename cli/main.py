@@ -11,8 +11,15 @@ from typing import Any
 import click
 
 from ..errors import DagproofError
+from .options import keep_inputs
 
 BAD_INPUT, INTERRUPTED = 2, 130
+
+
+class _Context(click.Context):
+    def invoke(self, callback: Any, /, *args: Any, **kwargs: Any) -> Any:
+        keep_inputs(self.params)
+        return super().invoke(callback, *args, **kwargs)
 
 
 class _Commands(click.Group):
@@ -25,6 +32,7 @@ class _Commands(click.Group):
         if cmd_name not in self.list_commands(ctx):
             return None
         command: click.Command = import_module(f".commands.{cmd_name}", __package__).command
+        command.context_class = _Context
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

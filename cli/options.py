@@ -1,7 +1,8 @@
 """Options that mean the same in every command."""
 
+import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import click
@@ -9,6 +10,8 @@ import click
 from ..errors import InputError
 from ..notation.names import BARE_NAME, QUOTED_NAME, quote, unquote
 
+_SUFFIXES = {".tex": "latex", ".json": "json", ".csv": "joint", ".py": "sympy"}
+_SUFFIXES |= {".m2": "macaulay2", ".sing": "singular", ".smt2": "smtlib"}
 _STATES_OF_ONE = re.compile(rf"\s*({BARE_NAME}|{QUOTED_NAME})\s*=\s*([0-9]+)\s*(?:,|$)")
 
 
@@ -35,12 +38,22 @@ def to(*formats: str) -> Callable[[Any], Any]:
 
 
 def chosen_format(to: str | None, as_json: bool, output: str | None) -> str | None:
-    """The format of `--to`; without one, LaTeX for a .tex file."""
+    """The format of `--to`; without one, that of the file's name, if this command can write it."""
     if as_json and to:
         raise InputError("choose one of --json and --to")
-    if not (to or as_json) and output and output.lower().endswith(".tex"):
-        return "latex"
-    return to
+    if to or as_json or not output:
+        return to
+    named = _SUFFIXES.get(os.path.splitext(output)[1].lower())
+    [option] = (p for p in click.get_current_context().command.params if p.name == "to")
+    return named if named in (*getattr(option.type, "choices", ()), "json") else None
+
+
+def keep_inputs(given: Mapping[str, Any]) -> None:
+    """Refuse to write over a file that the command reads."""
+    files = {key: v for key, v in given.items() if isinstance(v, str) and os.path.isfile(v)}
+    for written in (files.pop(key) for key in ("output", "certificate", "plot") if key in files):
+        if any(os.path.samefile(written, read) for read in files.values()):
+            raise InputError(f"{written}: the output would replace the input; choose another name")
 
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -25,7 +25,7 @@ def deliver(result: Exportable, to: str | None, as_json: bool, output: str | Non
     from ..formats.files import write_file
 
     to = options.chosen_format(to, as_json, output)
-    if as_json:
+    if as_json or to == "json":
         lines = iter([json.dumps(result.to_json(), ensure_ascii=False)])
     else:
         lines = export(result.system(), to or "text")

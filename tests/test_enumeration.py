@@ -92,3 +92,12 @@ def test_the_commands(run):
     assert {dp.Dag(g["directed"], g["nodes"]) for g in map(json.loads, lines)} == set(dp.dags(3))
     assert run("count", "-n", 30).refused("limited")
     assert run("list", "dags", "-n", 0).refused("at least 1")
+
+
+def test_a_batch_with_many_ties_is_split_without_changing_it(monkeypatch):
+    def listed():
+        return [(batch.tolist(), weights.tolist()) for batch, weights in shape_batches(5)]
+
+    whole = listed()
+    monkeypatch.setattr("dagproof.graphs.orderly._TIES_AT_ONCE", 100)
+    assert listed() == whole

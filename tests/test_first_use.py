@@ -101,3 +101,29 @@ def test_a_notebook_shows_probabilities_as_tables():
 def test_a_notebook_draws_a_learned_class():
     learned = dp.learn({"A": [0, 1] * 40, "B": [0, 1] * 40})
     assert learned.cpdag._repr_svg_() in learned._repr_html_()
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["convert", "--to", "dot", "-o"],
+        ["poly", "-o"],
+        ["draw", "--to", "svg", "-o"],
+        ["perturb", "--within", "0.1", "-o"],
+        ["classify", "--certificate"],
+        ["simulate", "--sample", "5", "-o"],
+    ],
+)
+def test_no_command_writes_over_its_input(run, tmp_path, command):
+    path = Path(shutil.copy(FIGURE, tmp_path))
+    assert run(*command, f"{tmp_path}/./{path.name}", path).refused("replace the input")
+    assert path.read_text() == FIGURE.read_text()
+
+
+def test_the_name_of_a_file_gives_its_format(run, tmp_path):
+    for name in ("chain.m2", "chain.json", "chain.csv"):
+        assert run("ideal", "X -> Y -> Z", "-o", tmp_path / name).status == 0
+    assert "QQ[" in (tmp_path / "chain.m2").read_text()
+    assert (tmp_path / "chain.json").read_text() == run("ideal", "X -> Y -> Z", "--json").out
+    run("find", "--fails", "A _||_ B", "-o", tmp_path / "found.json")
+    assert not dp.read(tmp_path / "found.json").holds("A _||_ B")

@@ -1,4 +1,3 @@
-import os
 import sys
 
 import click
@@ -34,15 +33,6 @@ def command(
     value = None if graph is None else read_graph(graph, format=source_format)
     drawing = draw(value, cpdag=cpdag, n=n, shapes=shapes)
     if output:
-        if (
-            graph
-            and os.path.exists(graph)
-            and os.path.exists(output)
-            and os.path.samefile(graph, output)
-        ):
-            raise InputError(
-                f"{output}: the figure would replace its own graph; choose another name"
-            )
         drawing.save(output, to=to)
     elif to == "png" and sys.stdout.isatty():
         raise InputError("a PNG cannot be shown here; name a file with -o FILE")
