@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
@@ -11,12 +11,10 @@ from typing import Any, ClassVar
 from ..formats.reading import Source, read_graph
 from ..graphs.model import IndependenceModel, require_same_nodes
 from ..graphs.packing import pack_model
-from ..graphs.statement import Statement
+from ..graphs.statement import Statements, as_statements
 from ..notation.names import letters
 from .structure import Structure, catalogue
 from .verdicts import Verdict
-
-Statements = Statement | str | Iterable[Statement | str]
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,11 +37,11 @@ class Atlas:
         """The structures that pass `test`, in which these statements hold and those fail, to which
         `graph` is Markov, and that have, or lack, a faithful DAG."""
         nodes = letters(self.n)
-        needed = pack_model(IndependenceModel.of(nodes, _listed(holds)))
+        needed = pack_model(IndependenceModel.of(nodes, as_statements(holds)))
         if graph is not None:
             require_same_nodes(nodes, (read := read_graph(graph)).nodes)
             needed |= pack_model(read.independencies())
-        barred = [pack_model(IndependenceModel.of(nodes, [s])) for s in _listed(fails)]
+        barred = [pack_model(IndependenceModel.of(nodes, [s])) for s in as_statements(fails)]
         kept = (
             entry
             for entry in self.entries
@@ -106,7 +104,3 @@ def atlas(n: int = 4, *, gaussian: bool = False) -> Atlas:
     4
     """
     return Atlas(n, tuple(catalogue(n, gaussian).values()))
-
-
-def _listed(statements: Statements) -> list[Statement | str]:
-    return [statements] if isinstance(statements, Statement | str) else list(statements)

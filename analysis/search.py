@@ -18,10 +18,9 @@ from ..formats.reading import Source, read_graph
 from ..graphs.cpdag import as_dag
 from ..graphs.dag import Dag
 from ..graphs.derivation import INTERSECTION, Step
-from ..graphs.statement import Statement, as_names, locate
+from ..graphs.statement import Statement, Statements, as_names, as_statements, locate
 from ..notation.arrows import parse_names
 from ..progress import Progress, silent
-from .atlases import Statements
 from .finding.hunt import Hunt
 from .finding.refutation import ATLAS, refute
 from .finding.request import Request
@@ -86,7 +85,7 @@ def _request(
     states: States | None,
     positive: bool,
 ) -> Request:
-    holding, failing = _parsed(holds), _parsed(fails)
+    holding, failing = as_statements(holds), as_statements(fails)
     declared = parse_names(variables) if isinstance(variables, str) else list(variables)
     named = [name for statement in (*holding, *failing) for name in statement.variables]
     if graph:
@@ -100,11 +99,6 @@ def _request(
         )
     sizes = None if states is None else state_counts(nodes, states)
     return Request(nodes, graph, holding, failing, exactly, sizes, positive)
-
-
-def _parsed(statements: Statements) -> tuple[Statement, ...]:
-    listed = [statements] if isinstance(statements, Statement | str) else statements
-    return tuple(dict.fromkeys(map(Statement.parse, listed)))
 
 
 def _answer(result: type[Answer], request: Request, progress: Progress) -> Answer:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from typing import Any
 
 import click
@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..notation.names import BARE_NAME, QUOTED_NAME, quote, unquote
 
 _SUFFIXES = {".tex": "latex", ".json": "json", ".csv": "joint", ".py": "sympy"}
-_SUFFIXES |= {".m2": "macaulay2", ".sing": "singular", ".smt2": "smtlib"}
+_SUFFIXES |= {".bif": "bif", ".m2": "macaulay2", ".sing": "singular", ".smt2": "smtlib"}
 _STATES_OF_ONE = re.compile(rf"\s*({BARE_NAME}|{QUOTED_NAME})\s*=\s*([0-9]+)\s*(?:,|$)")
 
 
@@ -43,9 +43,14 @@ def chosen_format(to: str | None, as_json: bool, output: str | None) -> str | No
         raise InputError("choose one of --json and --to")
     if to or as_json or not output:
         return to
-    named = _SUFFIXES.get(os.path.splitext(output)[1].lower())
     [option] = (p for p in click.get_current_context().command.params if p.name == "to")
-    return named if named in (*getattr(option.type, "choices", ()), "json") else None
+    return named_format(output, (*getattr(option.type, "choices", ()), "json"))
+
+
+def named_format(path: str, known: Container[str]) -> str | None:
+    """The format that a file's name ends in, if it is one of these."""
+    named = _SUFFIXES.get(os.path.splitext(path)[1].lower())
+    return named if named and named in known else None
 
 
 def keep_inputs(given: Mapping[str, Any]) -> None:

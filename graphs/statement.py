@@ -116,6 +116,16 @@ class Statement:
         return f"Statement.parse({str(self)!r})"
 
 
+Statements = Statement | str | Iterable[Statement | str]
+"""One statement, or several."""
+
+
+def as_statements(statements: Statements) -> tuple[Statement, ...]:
+    """The distinct statements in order. A string is one statement."""
+    listed = [statements] if isinstance(statements, Statement | str) else statements
+    return tuple(dict.fromkeys(map(Statement.parse, listed)))
+
+
 def latex_list(statements: Iterable[Statement], count: int, most: int | None = None) -> str:
     """Some `count` statements in three columns, for maths mode, cut short after `most`."""
     cells = [statement.latex() for statement in islice(statements, most)]

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from itertools import product
 from math import factorial
 from typing import Any
@@ -22,7 +23,7 @@ from ...notation.system import Caption
 from ...progress import Progress
 from ..constraints import Constraint, Constraints, Form, planned, sum_of_squares
 from ..cpt_minors import Sides
-from ..factoring import irreducibles, write_factors, write_sum
+from ..factoring import Flint, irreducibles, write_factors, write_sum
 from ..polynomial import Polynomial
 from ..substitution import checked_substitutions, numbers_among
 from .symbols import LinearSymbols, gaussian_legend
@@ -58,6 +59,8 @@ def gaussian_constraints(
 ) -> Constraints:
     """The minors of a statement, or of every elementary one."""
     dag, names = model.dag, model.dag.nodes
+    # A single minor, which may be large, is traced once for both its size and its terms.
+    treks = lru_cache(maxsize=1)(partial(TrekSystems, model))
 
     def open_pairs(sides: Sides) -> Iterator[tuple[int, int]]:
         given = [names[v] for v in sides[2]]
@@ -67,7 +70,7 @@ def gaussian_constraints(
 
     def size(sides: Sides) -> tuple[int, int]:
         terms = [
-            factorial(len(sides[2]) + 1) if form.joint else TrekSystems(model, u, v, sides[2]).count
+            factorial(len(sides[2]) + 1) if form.joint else treks(u, v, sides[2]).count
             for u, v in open_pairs(sides)
         ]
         return len(terms), max(terms, default=0)
@@ -90,7 +93,10 @@ def gaussian_constraints(
         statement = Statement.from_sorted(*[tuple([names[v] for v in part]) for part in sides])
         minors = []
         for u, v in open_pairs(sides):
-            text = _written(model, u, v, sides[2], form)
+            if form.joint:
+                text = model.determinant((u, *sides[2]), (v, *sides[2]))
+            else:
+                text = _written(treks(u, v, sides[2]).polynomial(), form)
             if substitutions or (form.joint and form.factor):
                 text = form.rewritten(Polynomial(text).substitute(substitutions)).expression
             rows, columns = ((names[end], *statement.given) for end in (u, v))
@@ -103,10 +109,7 @@ def gaussian_constraints(
     return Constraints(tuple(found), asked, parameters, entries, substitutions, gaussian_legend)
 
 
-def _written(model: LinearSymbols, u: int, v: int, given: tuple[int, ...], form: Form) -> str:
-    if form.joint:
-        return model.determinant((u, *given), (v, *given))
-    minor = TrekSystems(model, u, v, given).polynomial()
+def _written(minor: Flint, form: Form) -> str:
     if form.expand or (len(minor) > MAX_FACTORED_TERMS and not form.factor):
         return write_sum(minor)
     factors = write_factors(*irreducibles(minor))

@@ -190,9 +190,7 @@ class Covariance:
 
     @cached_property
     def _independencies(self) -> IndependenceModel:
-        require_few_variables(len(self.nodes))
-        everything = complement(IndependenceModel.of(self.nodes, []))
-        gaps = _gaps(self._minors, everything)
+        gaps = _gaps(self._minors, complement(IndependenceModel.of(self.nodes, [])))
         lanes = (places_of(sets[gap == 0].tolist()) for *_, sets, _, gap in gaps)
         return IndependenceModel(self.nodes, tuple(lanes))
 

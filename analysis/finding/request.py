@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import prod
 
 from ...algebra.distribution import Distribution
 from ...algebra.holding import complement
-from ...graphs.bits import Mask, mask_of, members, pair_index
+from ...graphs.bits import Mask, mask_of, members
 from ...graphs.dag import Dag
 from ...graphs.model import IndependenceModel
 from ...graphs.statement import Statement
@@ -85,12 +85,6 @@ class Request:
         for i, j, given in sorted(self.needed.positions(), key=lambda s: s[2].bit_count()):
             if not (1 << i | 1 << j | given) & ~within and not known.holds(i, j, given):
                 chosen.append((i, j, given))
-                known = (known | model_of(self.nodes, chosen[-1:])).closure()
+                statement = Statement.at(self.nodes, i, j, given)
+                known = (known | IndependenceModel.of(self.nodes, [statement])).closure()
         return chosen
-
-
-def model_of(nodes: tuple[str, ...], statements: Iterable[Elementary]) -> IndependenceModel:
-    lanes = [0] * (len(nodes) * (len(nodes) - 1) // 2)
-    for i, j, given in statements:
-        lanes[pair_index(i, j)] |= 1 << given
-    return IndependenceModel(nodes, tuple(lanes))

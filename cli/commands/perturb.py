@@ -20,7 +20,7 @@ def command(
 
     result = perturb(network, within=within, format=source_format)
     if output:
-        to = {".bif": "bif", ".tex": "latex"}.get(output[-4:].lower(), "json")
+        to = options.named_format(output, ("bif", "latex")) or "json"
         write_file(output, convert(result.network, to=to))
     if as_json:
         print_json(result.to_json())
