@@ -10,7 +10,7 @@ import click
 from ..formats.files import write_file
 from ..notation.latex import latex_document
 from . import options
-from .output import UNDECIDED
+from .output import UNDECIDED, keeping_status
 
 if TYPE_CHECKING:
     from ..analysis.finding.results import Finding
@@ -46,5 +46,6 @@ def deliver(result: Finding, to: str | None, as_json: bool, output: str | None) 
     if output:
         write_file(output, text)
     else:
-        print(text, end="")
+        with keeping_status():
+            print(text, end="")
     return status

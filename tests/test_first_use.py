@@ -127,3 +127,14 @@ def test_the_name_of_a_file_gives_its_format(run, tmp_path):
     assert (tmp_path / "chain.json").read_text() == run("ideal", "X -> Y -> Z", "--json").out
     run("find", "--fails", "A _||_ B", "-o", tmp_path / "found.json")
     assert not dp.read(tmp_path / "found.json").holds("A _||_ B")
+
+
+def test_an_undecided_answer_keeps_its_status_on_a_closed_pipe(run, tmp_path, monkeypatch):
+    def closed(*arguments, **options):
+        raise BrokenPipeError
+
+    chain = dp.LinearModel({(f"V{k}", f"V{k + 1}"): 1 for k in range(17)})
+    (path := tmp_path / "chain.json").write_text(dp.convert(chain, to="json"))
+    monkeypatch.setattr("dagproof.analysis.finding.hunt.Hunt._first", lambda *arguments: None)
+    monkeypatch.setattr("builtins.print", closed)
+    assert run("classify", path).status == run("find", "--fails", "A _||_ B").status == 3

@@ -1,7 +1,7 @@
 import click
 
 from .. import options
-from ..output import UNDECIDED, print_json, progress_bar
+from ..output import UNDECIDED, keeping_status, print_json, progress_bar
 
 
 @click.command("classify")
@@ -28,8 +28,9 @@ def command(
         from ...analysis.certificates import certify
 
         certify(result, to_file=certificate)
-    if as_json:
-        print_json(result.to_json())
-    else:
-        print(result.describe(shown=None) if everything else result)
+    with keeping_status():
+        if as_json:
+            print_json(result.to_json())
+        else:
+            print(result.describe(shown=None) if everything else result)
     return 0 if result.is_decided else UNDECIDED
